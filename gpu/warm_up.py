@@ -1,0 +1,11 @@
+"""Getting the rasteriser ready before it is needed."""
+
+import numpy as np
+
+from gpu import gp0
+from gpu.device import Gpu
+
+
+def warm_up() -> None:
+    """Compile the kernels, or load them from the cache. Drawing and observing share one entry point."""
+    Gpu().write_gp0(np.array([gp0.NOP], np.uint32))
