@@ -69,12 +69,13 @@ def vertex_position(word: int) -> tuple[int, int]:
 
 def vram_pair(word: int) -> tuple[int, int]:
     """The position of a transfer, or the size of a rectangle."""
-    return word & VRAM_WIDTH - 1, word >> 16 & VRAM_HEIGHT - 1
+    return word & (VRAM_WIDTH - 1), (word >> 16) & (VRAM_HEIGHT - 1)
 
 
 def transfer_size(word: int) -> tuple[int, int]:
     """Zero stands for the whole width or height."""
-    return (word - 1 & VRAM_WIDTH - 1) + 1, ((word >> 16) - 1 & VRAM_HEIGHT - 1) + 1
+    width, height = vram_pair(word)
+    return width or VRAM_WIDTH, height or VRAM_HEIGHT
 
 
 def fill_position(word: int) -> tuple[int, int]:
@@ -84,7 +85,7 @@ def fill_position(word: int) -> tuple[int, int]:
 
 def fill_size(word: int) -> tuple[int, int]:
     width, height = vram_pair(word)
-    return width + FILL_ALIGNMENT - 1 & -FILL_ALIGNMENT, height
+    return (width + FILL_ALIGNMENT - 1) & -FILL_ALIGNMENT, height
 
 
 def rectangle_side(opcode: int) -> int:

@@ -142,6 +142,7 @@ for _function, _instruction in {
     operator.sub: ir.IRBuilder.sub,
     operator.mul: ir.IRBuilder.mul,
     operator.and_: ir.IRBuilder.and_,
+    operator.iand: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
     operator.lshift: ir.IRBuilder.shl,
     operator.rshift: ir.IRBuilder.ashr,

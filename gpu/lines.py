@@ -4,8 +4,9 @@ from gpu import gp0
 from gpu.attributes import HALF, MAX_HEIGHT, MAX_WIDTH, ONE, Vertex, vertex_of
 from gpu.jit import inline, kernel
 from gpu.lanes import divide
-from gpu.pixels import draw_span, style_of
+from gpu.pixels import draw_span
 from gpu.state import State, word_at
+from gpu.style import style_of
 from gpu.trace import Trace
 
 

@@ -5,10 +5,11 @@ from typing import NamedTuple
 from gpu import gp0
 from gpu.attributes import HALF, MAX_HEIGHT, MAX_WIDTH, ONE, Vertex, vertex_of
 from gpu.jit import inline, kernel
-from gpu.lanes import divide
-from gpu.pixels import draw_span, style_of
+from gpu.lanes import divide, splat, where
+from gpu.pixels import draw_span
 from gpu.state import State, load_clut, set_texture_page, word_at
-from gpu.trace import Style, Trace
+from gpu.style import Style, style_of
+from gpu.trace import Trace
 
 EDGE_FRACTION_BITS = 32
 # Just under one pixel, so that dropping the fraction rounds up. The margin is more than the slope's error
@@ -74,22 +75,33 @@ def draw_triangle(state: State, trace: Trace, style: Style, a: Vertex, b: Vertex
 
 
 @inline
+def choose(condition: bool, chosen: Vertex, otherwise: Vertex) -> Vertex:
+    """A choice without a branch: the order of vertices is as good as random, so a CPU would guess wrong."""
+    mask = -int(condition)
+    return Vertex(
+        (chosen.x & mask) | (otherwise.x & ~mask),
+        (chosen.y & mask) | (otherwise.y & ~mask),
+        where(splat(mask), chosen.attributes, otherwise.attributes),
+    )
+
+
+@inline
+def in_order(a: Vertex, b: Vertex) -> tuple[Vertex, Vertex]:
+    return choose(b.y < a.y, b, a), choose(b.y < a.y, a, b)
+
+
+@inline
 def sorted_by_y(a: Vertex, b: Vertex, c: Vertex) -> tuple[Vertex, Vertex, Vertex]:
-    if b.y < a.y:
-        a, b = b, a
-    if c.y < b.y:
-        b, c = c, b
-    if b.y < a.y:
-        a, b = b, a
+    a, b = in_order(a, b)
+    b, c = in_order(b, c)
+    a, b = in_order(a, b)
     return a, b, c
 
 
 @inline
 def leftmost(a: Vertex, b: Vertex, c: Vertex) -> Vertex:
     """Of two that tie, the one that follows the other in the cycle a, b, c, a."""
-    if b.x <= a.x:
-        return c if c.x <= b.x else b
-    return c if c.x < a.x else a
+    return choose(b.x <= a.x, choose(c.x <= b.x, c, b), choose(c.x < a.x, c, a))
 
 
 @inline
@@ -101,4 +113,4 @@ def edge_between(upper: Vertex, lower: Vertex) -> Edge:
 @inline
 def crossing(edge: Edge, y: int) -> int:
     """The first pixel of row y that is on the edge or to the right of it."""
-    return edge.x_at_row_0 + edge.slope * y >> EDGE_FRACTION_BITS
+    return (edge.x_at_row_0 + edge.slope * y) >> EDGE_FRACTION_BITS

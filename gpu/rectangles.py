@@ -3,8 +3,9 @@
 from gpu import gp0
 from gpu.attributes import ONE, attributes_of
 from gpu.jit import kernel
-from gpu.pixels import draw_span, style_of
+from gpu.pixels import draw_span
 from gpu.state import State, load_clut, word_at
+from gpu.style import style_of
 from gpu.trace import Trace
 
 # One texel along each axis, as a uv word.
@@ -16,7 +17,7 @@ UNIT_V = 0x0100
 def draw_rectangle(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     colour, position = word_at(words, start), word_at(words, start + 1)
     opcode = colour >> gp0.OPCODE_SHIFT
-    style = style_of(opcode, False)
+    style = style_of(opcode, may_dither=False)
     uv = 0
     if style.textured:
         uv = word_at(words, start + 2)

@@ -13,6 +13,7 @@ from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, STP_BIT, VRAM_HEIGHT, VRAM_WIDTH, 
 VRAM_CELLS = VRAM_WIDTH * VRAM_HEIGHT
 X_MASK = VRAM_WIDTH - 1
 Y_MASK = VRAM_HEIGHT - 1
+TRANSFER_BUFFER_CELLS = VRAM_WIDTH  # a copy reads a whole row at a time
 CLUT_CACHE_ENTRIES = 256
 CLUT_ATTRIBUTE_MASK = 0x7FFF
 DEPTH_4_BIT, DEPTH_8_BIT, DEPTH_15_BIT = range(3)
@@ -40,7 +41,7 @@ class State:
 
     # Cells are read and written a block of lanes at a time, so arrays of them have a spare block at the end.
     vram: Annotated[Cells, np.uint16, VRAM_CELLS + LANE_COUNT]
-    transfer_buffer: Annotated[Cells, np.uint16, VRAM_WIDTH + LANE_COUNT]
+    transfer_buffer: Annotated[Cells, np.uint16, TRANSFER_BUFFER_CELLS + LANE_COUNT]
 
     clut_cache: Annotated[Cells, np.uint16, CLUT_CACHE_ENTRIES]
     clut_attribute: int
@@ -145,6 +146,6 @@ def load_clut(state: State, attribute: int) -> None:
         return
     x, y = clut_position(attribute)
     for entry in range(0, entries, LANE_COUNT):  # a CLUT is aligned, so no block straddles the wrap
-        store(state.clut_cache, entry, load(state.vram, y * VRAM_WIDTH + (x + entry & X_MASK)))
+        store(state.clut_cache, entry, load(state.vram, y * VRAM_WIDTH + ((x + entry) & X_MASK)))
     state.clut_attribute = attribute
     state.clut_entries_loaded = entries

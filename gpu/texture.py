@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gpu.jit import inline
 from gpu.lanes import Lanes, gather, splat
-from gpu.state import DEPTH_4_BIT, DEPTH_8_BIT, X_MASK, State
+from gpu.state import DEPTH_4_BIT, DEPTH_8_BIT, DEPTH_15_BIT, X_MASK, State
 from gpu.vram import VRAM_WIDTH
 
 
@@ -27,15 +27,15 @@ def no_texels() -> Texels:
 @inline
 def sample(state: State, u: Lanes, v: Lanes) -> Texels:
     """The texels at 8-bit coordinates in the current page. The leftmost in a cell is in its lowest bits."""
-    u = u & ~state.window_mask_u | state.window_u
-    v = v & ~state.window_mask_v | state.window_v
-    column = u >> 2 - state.depth  # four, two or one to a cell
-    address = (v + state.page_y) * VRAM_WIDTH + (column + state.page_x & X_MASK)
+    u = (u & ~state.window_mask_u) | state.window_u
+    v = (v & ~state.window_mask_v) | state.window_v
+    column = u >> (DEPTH_15_BIT - state.depth)  # four, two or one to a cell
+    address = (v + state.page_y) * VRAM_WIDTH + ((column + state.page_x) & X_MASK)
     cell = gather(state.vram, address)
     if state.depth == DEPTH_4_BIT:
-        index = cell >> (u & 3) * 4 & 15
+        index = (cell >> ((u & 3) * 4)) & 15
     elif state.depth == DEPTH_8_BIT:
-        index = cell >> (u & 1) * 8 & 255
+        index = (cell >> ((u & 1) * 8)) & 255
     else:
         return Texels(u, v, address, splat(0), cell)
     return Texels(u, v, address, index, gather(state.clut_cache, index))

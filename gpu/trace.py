@@ -5,18 +5,20 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu.colours import Rgb
 from gpu.jit import inline, kernel, record_dtype
 from gpu.lanes import LANE_COUNT, Lanes, load, store, where
-from gpu.state import VRAM_CELLS, State
+from gpu.state import TRANSFER_BUFFER_CELLS, VRAM_CELLS, State
+from gpu.style import Style
 from gpu.texture import Texels
 from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH
 
 NO_ROW = -1
 
-# The most that one step of the command loop can log. The halves of a folded quad can both cover a cell,
-# and each cell of a full transfer buffer can be a span of its own.
+# The most that one step of the command loop can log. The halves of a folded quad can both cover a cell.
+# An upload or a line can make a span of each cell; a quad or a wrapping transfer, two of each row.
 EVENTS_PER_STEP = 2
-SPANS_PER_STEP = max(VRAM_WIDTH, 2 * VRAM_HEIGHT)
+SPANS_PER_STEP = max(TRANSFER_BUFFER_CELLS, VRAM_WIDTH, 2 * VRAM_HEIGHT)
 EVENT_CAPACITY = 256
 SPAN_CAPACITY = 16 * SPANS_PER_STEP
 
@@ -29,6 +31,15 @@ class Write(NamedTuple):
     after: Lanes
     unprotected: Lanes
     written: Lanes
+
+
+class Shading(NamedTuple):
+    """How a block of a primitive's pixels got their colours."""
+
+    shade: Rgb
+    texels: Texels
+    dither: Lanes
+    blended: Lanes
 
 
 class Event:
@@ -142,33 +153,13 @@ def note_write(trace: Trace, y: int, x: int, right: int, write: Write) -> bool:
     return True
 
 
-class Style(NamedTuple):
-    """Which stages of the pixel pipeline a primitive uses."""
-
-    textured: bool
-    raw: bool
-    semi_transparent: bool
-    dithered: bool
-
-
-class Shading(NamedTuple):
-    """How a block of a primitive's pixels got their colours."""
-
-    red: Lanes
-    green: Lanes
-    blue: Lanes
-    dither: Lanes
-    blended: Lanes
-    texels: Texels
-
-
 @kernel
 def note_shading(trace: Trace, state: State, x: int, style: Style, shading: Shading) -> None:
     """Complete the event that `note_write` has just added."""
-    lane, texels = trace.watched_x - x, shading.texels
+    lane, shade, texels = trace.watched_x - x, shading.shade, shading.texels
     event: Event = trace.events[trace.event_count - 1]
     event.shaded = True
-    event.red, event.green, event.blue = shading.red[lane], shading.green[lane], shading.blue[lane]
+    event.red, event.green, event.blue = shade.red[lane], shade.green[lane], shade.blue[lane]
     event.dithered, event.dither = style.dithered, shading.dither[lane]
     event.blended, event.blend_mode = shading.blended[lane] != 0, state.blend_mode
     event.textured, event.raw = style.textured, style.raw

@@ -1,10 +1,10 @@
 """Fills, copies and uploads. They ignore the offset and the drawing area, and wrap at the edges of VRAM."""
 
 from gpu import gp0
+from gpu.colours import BLUE_SHIFT, CHANNEL_MAX, GREEN_SHIFT
 from gpu.jit import inline, kernel
 from gpu.lanes import LANE_COUNT, lane_numbers, load, store, where
-from gpu.pixels import BLUE_SHIFT, CHANNEL_MAX, GREEN_SHIFT
-from gpu.state import X_MASK, Y_MASK, State, word_at
+from gpu.state import TRANSFER_BUFFER_CELLS, X_MASK, Y_MASK, State, word_at
 from gpu.trace import Trace, Write, note_span, note_write, observes_row
 from gpu.vram import STP_BIT, VRAM_WIDTH
 
@@ -18,7 +18,7 @@ def fill(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     for column in range(width):
         state.transfer_buffer[column] = red | green << GREEN_SHIFT | blue << BLUE_SHIFT
     for row in range(height):
-        write_row(state, trace, x, y + row, 0, width, False)
+        write_row(state, trace, x, y + row, 0, width, masked=False)
 
 
 @kernel
@@ -28,10 +28,10 @@ def copy(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     x, y = gp0.vram_pair(word_at(words, start + 2))
     width, height = gp0.transfer_size(word_at(words, start + 3))
     for row in range(height):
-        source_row = (source_y + row & Y_MASK) * VRAM_WIDTH
+        source_row = ((source_y + row) & Y_MASK) * VRAM_WIDTH
         for column in range(width):
-            state.transfer_buffer[column] = state.vram[source_row + (source_x + column & X_MASK)]
-        write_row(state, trace, x, y + row, 0, width, True)
+            state.transfer_buffer[column] = state.vram[source_row + ((source_x + column) & X_MASK)]
+        write_row(state, trace, x, y + row, 0, width, masked=True)
 
 
 @inline
@@ -44,7 +44,7 @@ def begin_upload(state: State, words: gp0.Words, start: int) -> None:
 @kernel
 def continue_upload(state: State, trace: Trace, words: gp0.Words, start: int) -> int:
     """Take as many pixels as have come and fit the buffer. Returns the words used."""
-    cells = min(state.upload_remaining, 2 * (len(words) - start), len(state.transfer_buffer) - LANE_COUNT)
+    cells = min(state.upload_remaining, 2 * (len(words) - start), TRANSFER_BUFFER_CELLS)
     length = (cells + 1) // 2
     for index in range(length):
         word = word_at(words, start + index)
@@ -55,7 +55,7 @@ def continue_upload(state: State, trace: Trace, words: gp0.Words, start: int) ->
     while taken < cells:
         row, column = divmod(state.upload_done + taken, state.upload_width)
         count = min(cells - taken, state.upload_width - column)
-        write_row(state, trace, state.upload_x + column, state.upload_y + row, taken, count, True)
+        write_row(state, trace, state.upload_x + column, state.upload_y + row, taken, count, masked=True)
         taken += count
     state.upload_done += cells
     state.upload_remaining -= cells
@@ -68,20 +68,20 @@ def write_row(state: State, trace: Trace, x: int, y: int, source: int, count: in
     mask_to_set, mask_to_check = (state.mask_to_set, state.mask_to_check) if masked else (0, 0)
     y &= Y_MASK
     observed = observes_row(trace, y)
+    left = x & X_MASK
     while count > 0:  # twice, if the row wraps
-        left = x & X_MASK
         right = min(left + count, VRAM_WIDTH)
         if observed:
             note_span(trace, y, left, right)
         for x in range(left, right, LANE_COUNT):
             address = y * VRAM_WIDTH + x
             cells, before = load(state.transfer_buffer, source + x - left), load(state.vram, address)
-            unprotected = before & mask_to_check < 1
+            unprotected = (before & mask_to_check) < STP_BIT
             written = unprotected & (lane_numbers() < right - x)
             after = where(written, cells | mask_to_set, before)
             store(state.vram, address, after)
             if observed:
                 note_write(trace, y, x, right, Write(cells & ~STP_BIT, before, after, unprotected, written))
-        x = right
         source += right - left
         count -= right - left
+        left = 0

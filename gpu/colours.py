@@ -1,0 +1,81 @@
+"""Colour arithmetic on blocks of pixels: modulation, dither and blending."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gpu.jit import inline
+from gpu.lanes import LANE_COUNT, Lanes, clamp, load
+
+# A 15-bit colour has five bits a channel, red lowest.
+CHANNEL_MAX = 31
+GREEN_SHIFT = 5
+BLUE_SHIFT = 10
+
+AVERAGE, ADD, SUBTRACT, ADD_QUARTER = range(4)
+
+DITHER_MATRIX = ((-4, 0, -3, 1), (2, -2, 3, -1), (-3, 1, -4, 0), (3, -1, 2, -2))
+# Each row is repeated, so that a whole block can be loaded from any of its four columns.
+DITHER_PITCH = 4 + LANE_COUNT
+DITHER_ROWS = np.tile(np.array(DITHER_MATRIX, np.int32), DITHER_PITCH // 4).ravel()
+
+
+class Rgb(NamedTuple):
+    red: Lanes
+    green: Lanes
+    blue: Lanes
+
+
+@inline
+def unpack(colour: Lanes) -> Rgb:
+    return Rgb(colour & CHANNEL_MAX, colour >> GREEN_SHIFT & CHANNEL_MAX, colour >> BLUE_SHIFT & CHANNEL_MAX)
+
+
+@inline
+def pack(red: Lanes, green: Lanes, blue: Lanes) -> Lanes:
+    return red | green << GREEN_SHIFT | blue << BLUE_SHIFT
+
+
+@inline
+def modulate(texel: Lanes, shade: Rgb) -> Rgb:
+    """A shade of 128 only widens the texel's five bits to eight. A brighter one can take it past 255."""
+    red, green, blue = unpack(texel)
+    return Rgb(red * shade.red >> 4, green * shade.green >> 4, blue * shade.blue >> 4)
+
+
+@inline
+def dither_offsets(x: int, y: int) -> Lanes:
+    return load(DITHER_ROWS, (y & 3) * DITHER_PITCH + (x & 3))
+
+
+@inline
+def quantise(colour: Rgb, dither: Lanes) -> Lanes:
+    """From eight bits a channel to a 15-bit colour."""
+    return pack(
+        clamp((colour.red + dither) >> 3, 0, CHANNEL_MAX),
+        clamp((colour.green + dither) >> 3, 0, CHANNEL_MAX),
+        clamp((colour.blue + dither) >> 3, 0, CHANNEL_MAX),
+    )
+
+
+@inline
+def blend(mode: int, back_colour: Lanes, front_colour: Lanes) -> Lanes:
+    back, front = unpack(back_colour), unpack(front_colour)
+    return pack(
+        blend_channel(mode, back.red, front.red),
+        blend_channel(mode, back.green, front.green),
+        blend_channel(mode, back.blue, front.blue),
+    )
+
+
+@inline
+def blend_channel(mode: int, back: Lanes, front: Lanes) -> Lanes:
+    if mode == AVERAGE:
+        return (back + front) >> 1
+    if mode == ADD:
+        total = back + front
+    elif mode == SUBTRACT:
+        total = back - front
+    else:
+        total = back + (front >> 2)
+    return clamp(total, 0, CHANNEL_MAX)
