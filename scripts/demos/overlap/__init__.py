@@ -1,0 +1,1 @@
+"""A Madnight scene with two planted faults in its VRAM layout."""

@@ -1,0 +1,33 @@
+"""From a painting to the cells and palette that VRAM holds."""
+
+import numpy as np
+
+from gpu.vram import CELL_BITS, Cells, from_rgb, to_rgb
+from scripts.demos.arrays import rounded
+from scripts.demos.canvas import Canvas
+
+
+def encode(canvas: Canvas, depth: int) -> tuple[Cells, Cells | None]:
+    """The image, and its CLUT if it is indexed."""
+    colours = from_rgb(rounded(canvas.rgb).clip(8, 255).astype(np.uint8))  # black would be transparent
+    colours[canvas.holes] = 0
+    if depth == CELL_BITS:
+        return colours, None
+    palette = _choose_palette(colours, 1 << depth)
+    indices = _distances(colours, palette).argmin(axis=-1).reshape(len(colours), -1, CELL_BITS // depth)
+    cells = (indices << np.arange(0, CELL_BITS, depth)).sum(axis=-1).astype(np.uint16)
+    return cells, np.pad(palette, (0, (1 << depth) - len(palette)), "edge")[None]
+
+
+def _choose_palette(colours: Cells, size: int) -> Cells:
+    """Keep adding the colour that is worst served, counting how often it is used."""
+    used, counts = np.unique(colours, return_counts=True)
+    distances, chosen = _distances(used, used), [counts.argmax()]
+    while len(chosen) < min(size, len(used)):
+        chosen.append((distances[:, chosen].min(axis=1) * counts).argmax())
+    return used[sorted(chosen)]
+
+
+def _distances(colours: Cells, palette: Cells) -> np.typing.NDArray[np.int32]:
+    difference = to_rgb(colours)[..., None, :].astype(np.int32) - to_rgb(palette)
+    return np.square(difference).sum(axis=-1)
