@@ -25,14 +25,16 @@ class Canvas:
         self._random = np.random.RandomState(1997)  # unlike Generator's, its stream is frozen
 
     def ellipse(self, x: float, y: float, rx: float, ry: float) -> Floats:
-        return (np.hypot((self.x - x) / rx, (self.y - y) / ry) - 1) * min(rx, ry)
+        radius: Floats = np.hypot((self.x - x) / rx, (self.y - y) / ry)
+        return (radius - 1) * min(rx, ry)
 
     def box(self, x: float, y: float, rx: float, ry: float, rounding: float = 0) -> Floats:
         dx, dy = abs(self.x - x) - rx + rounding, abs(self.y - y) - ry + rounding
-        return np.hypot(dx.clip(0), dy.clip(0)) + np.maximum(dx, dy).clip(None, 0) - rounding
+        distance: Floats = np.hypot(dx.clip(0), dy.clip(0)) + np.maximum(dx, dy).clip(None, 0)
+        return distance - rounding
 
     def stroke(self, radius: float, *points: tuple[float, float]) -> Floats:
-        distance = np.full_like(self.x, np.inf)
+        distance: Floats = np.full_like(self.x, np.inf)
         for (x0, y0), (x1, y1) in pairwise(points):
             x, y, dx, dy = self.x - x0, self.y - y0, x1 - x0, y1 - y0
             along = ((x * dx + y * dy) / (dx * dx + dy * dy)).clip(0, 1)
@@ -71,5 +73,5 @@ def repeat(coordinate: Floats, period: float) -> Floats:
 def _spread(texels: int, knots: int) -> Floats:
     """The weight of each knot at each texel."""
     distance = repeat(np.arange(texels)[:, None] * knots / texels - np.arange(knots), knots)
-    nearness = (1 - distance).clip(0)
+    nearness: Floats = (1 - distance).clip(0)
     return nearness * nearness * (3 - 2 * nearness)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gpu.vram import CELL_BITS, Cells, from_rgb, to_rgb
-from scripts.demos.arrays import rounded
+from scripts.demos.arrays import Integers, rounded
 from scripts.demos.canvas import Canvas
 
 
@@ -25,9 +25,10 @@ def _choose_palette(colours: Cells, size: int) -> Cells:
     distances, chosen = _distances(used, used), [counts.argmax()]
     while len(chosen) < min(size, len(used)):
         chosen.append((distances[:, chosen].min(axis=1) * counts).argmax())
-    return used[sorted(chosen)]
+    return used[chosen]
 
 
-def _distances(colours: Cells, palette: Cells) -> np.typing.NDArray[np.int32]:
-    difference = to_rgb(colours)[..., None, :].astype(np.int32) - to_rgb(palette)
-    return np.square(difference).sum(axis=-1)
+def _distances(colours: Cells, palette: Cells) -> Integers:
+    difference = to_rgb(colours)[..., None, :].astype(np.int64) - to_rgb(palette)
+    squared: Integers = np.square(difference).sum(axis=-1)
+    return squared

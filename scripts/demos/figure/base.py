@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from scripts.demos.figure import paintwork as paint
-from scripts.demos.figure.mesh import Mesh, Ring, ball, loft
+from scripts.demos.figure.mesh import Mesh, Ring, ball, loft, tuft
 from scripts.demos.figure.skeleton import Joint
 
 RADIUS = 44
@@ -17,14 +17,13 @@ def base_parts() -> Iterator[Mesh]:
     yield upright.projected((-RADIUS, -RADIUS, RADIUS, RADIUS)).placed((0, 0, 0), (-90, 0, 0))
     soil = [Ring(1.5, RADIUS), Ring(5.5, RADIUS + 0.5), Ring(11, RADIUS - 4), Ring(11)]
     yield loft(paint.SOIL, SIDES, {Joint.BASE: soil})
-    for x, z, size in ((-31, -14, 1), (-23, -25, 0.6)):
-        cap = [
-            Ring(-16 * size),
-            *[Ring(y * size, r * size) for y, r in ((-14.8, 4.6), (-11.5, 7.8), (-8.5, 8.4))],
-        ]
-        yield loft(paint.TOADSTOOL, 10, {Joint.BASE: [*cap, Ring(-8 * size)]}).placed((x, 0, z))
-        stalk = [Ring(-8 * size, 2.2 * size), Ring(-3 * size, 3.2 * size), Ring(0, 2.8 * size)]
-        yield loft(paint.CREAM, 6, {Joint.BASE: stalk}).placed((x, 0, z))
-    for x, z, size in ((33, -3, 6), (30, -14, 3.4)):
-        stone = ball(paint.STONE, Joint.BASE, (size, 0.7 * size, 0.85 * size), 6)
-        yield stone.placed((x, -0.55 * size, z), (8, 3 * z, 12)).faceted()
+    cap = [Ring(-16), Ring(-14.8, 4.6), Ring(-11.5, 7.8), Ring(-8.5, 8.4), Ring(-8)]
+    stalk = [Ring(-8, 2.2), Ring(-3, 3.2), Ring(0, 2.8)]
+    for part in loft(paint.TOADSTOOL, 10, {Joint.BASE: cap}), loft(paint.CREAM, 6, {Joint.BASE: stalk}):
+        yield part.placed((-33, 0, -12), (0, 0, -6))
+        yield part.placed((-19, 0, -28), (0, 50, 8), scale=0.6)
+    stone = ball(paint.STONE, Joint.BASE, (6, 4.2, 5.1), sides=6).faceted()
+    yield stone.placed((34, -3.3, -1), (8, -9, 12))
+    yield stone.placed((32, -1.9, -13), (8, -42, 12), scale=0.55)
+    for root, turn in (((29, 0, 22), -25), ((-35, 0, 9), 150)):
+        yield from tuft(paint.GRASS, Joint.BASE, root, turn)

@@ -10,15 +10,15 @@ MODEL = "figure.hmd"
 SETUP = Setup(
     screen=(640, 480),
     background=(40, 44, 80),
-    projection=1060,
+    projection=1030,
     ot_bits=12,
-    view=LookAt(eye=(13500, -10500, -29500), target=(400, -5150, 0)),
+    view=LookAt(eye=(13500, -10500, -29500), target=(400, -5050, 0)),
     lights=(
-        Light((25, 70, 100), (176, 164, 140)),  # a warm key
+        Light((25, 70, 100), (164, 154, 136)),  # a warm key
         Light((-100, 25, -45), (110, 130, 176)),  # a cool rim
         Light((-40, -70, 60), (56, 52, 40)),  # bounce from the ground
     ),
-    ambient=(1900, 1800, 2000),
+    ambient=(1950, 1850, 2050),
 )
 
 

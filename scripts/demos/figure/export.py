@@ -28,7 +28,7 @@ from scripts.demos.texture import encode
 
 SCALE = 100  # file units to a design unit: large, because a default slot of the ordering table is 64 deep
 FIRST_CLUT_ROW = 480
-POLYGON_COMMAND = 0x20
+GP0_POLYGON, GP0_GOURAUD, GP0_QUAD = 0x20, 0x10, 0x08
 
 Record = dict[str, Any]
 
@@ -61,7 +61,8 @@ class Exporter:
         normals = vectors(rounded(np.concatenate([mesh.normals() for mesh in meshes])[order] * ONE))
         calculated = bytes(points.nbytes)
         sections = [self.writer.add_section(each) for each in (points, calculated, normals, calculated)]
-        for joint, first, count in zip(*np.unique(joints[order], True, False, True), strict=True):
+        runs = np.unique(joints[order], return_index=True, return_counts=True)
+        for joint, first, count in zip(*runs, strict=True):
             precalculation = NewPrimitive(PRECALCULATION, data=words(count, first, first) * 2)
             self.writer.add_set(Joint(joint).block, (0, *sections), [precalculation])
         places = np.split(order.argsort(), np.cumsum([len(mesh.points) for mesh in meshes]))
@@ -74,12 +75,13 @@ class Exporter:
     ) -> Iterator[tuple[int, Table]]:
         by_type: dict[int, list[Record]] = defaultdict(list)
         for index, face in enumerate(faces):
-            word = category << 24 | (QUAD if len(face.corners) == 4 else TRIANGLE) | (IIP if is_smooth else 0)
+            is_quad = len(face.corners) == 4
+            word = category << 24 | (QUAD if is_quad else TRIANGLE) | (IIP if is_smooth else 0)
             record: Record = {"v": face.corners, "n": face.corners if is_smooth else [index]}
             if isinstance(face.material, Texture):
                 by_type[word | TME].append(record | self._texture_fields(face.material, face))
             else:
-                command = POLYGON_COMMAND | is_smooth << 4 | (len(face.corners) == 4) << 3
+                command = GP0_POLYGON | GP0_GOURAUD * is_smooth | GP0_QUAD * is_quad
                 by_type[word].append(record | {"c0": int.from_bytes((*face.material, command), "little")})
         for word, records in by_type.items():
             columns = {name: [record[name] for record in records] for name in records[0]}

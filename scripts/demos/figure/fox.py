@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from scripts.demos.figure import paintwork as paint
-from scripts.demos.figure.mesh import Mesh, Ring, ball, loft
+from scripts.demos.figure.mesh import Mesh, Ring, ball, loft, tuft
 from scripts.demos.figure.skeleton import Joint
 
 HEAD_CENTRE = (0, -19, 0)
@@ -23,7 +23,7 @@ def head() -> Mesh:
     ]
     mesh = loft(paint.FACE, 24, {Joint.HEAD: rings}).placed((0, 0, 0), LYING_ALONG_Z)
     x, y, z = mesh.points.T
-    x *= 1 + 0.34 * (1 - abs(y - 6) / 11).clip(0) * (1 - abs(z + 3) / 16).clip(0)  # the cheeks' ruff
+    x *= 1 + 0.27 * (1 - abs(y - 6) / 14).clip(0) * (1 - abs(z + 2) / 17).clip(0)  # the cheeks' ruff
     faces = [f._replace(material=paint.NAPE) if z[f.corners].mean() > 0 else f for f in mesh.faces]
     return replace(mesh, faces=faces).projected(paint.FACE_BOUNDS).placed(HEAD_CENTRE)
 
@@ -54,14 +54,12 @@ def skin() -> Iterator[Mesh]:
 
 
 def rigid_parts() -> Iterator[Mesh]:
-    yield ball(paint.INK, Joint.HEAD, (3.9, 2.7, 2.8)).placed((0, 4.4, -31.5)).placed(HEAD_CENTRE)
-    for x, lean, length in ((-3.5, -32, 7), (0, -4, 10), (3.5, 30, 7.5)):
-        tuft = [Ring(-length, x=2), Ring(-length / 2.5, 2.6), Ring(0.5, 2.4)]
-        yield loft(paint.ORANGE, 5, {Joint.HEAD: tuft}).placed((x, -39.5, -8), (20, 0, lean))
+    yield ball(paint.NOSE, Joint.HEAD, (3.9, 2.7, 2.8)).placed((0, 4.4, -31.5)).placed(HEAD_CENTRE)
+    yield from tuft(paint.ORANGE, Joint.HEAD, (0, -39.5, -7))
     for ear in (Joint.LEFT_EAR, Joint.RIGHT_EAR):
         rings = [Ring(-27), Ring(-21, 4.8, 2), Ring(-14, 8.6, 3.4), Ring(-6, 10.4, 4.6), Ring(1.5, 9.4, 5.4)]
         yield loft(paint.EAR, 8, {ear: rings})
-    yield from _paw(Joint.LEFT_HAND, thumb_side=-1)
+    yield from _paw(Joint.LEFT_HAND, thumb_side=1)
     yield from _paw(Joint.RIGHT_HAND, thumb_side=-1)
     for foot in (Joint.LEFT_FOOT, Joint.RIGHT_FOOT):
         cuff = [Ring(-3, 3.5), Ring(-3.5, 5.8), Ring(0.5, 5.6), Ring(2.5, 5, 5.8, z=-0.8)]
@@ -74,35 +72,21 @@ def rigid_parts() -> Iterator[Mesh]:
 def _paw(hand: Joint, thumb_side: int) -> Iterator[Mesh]:
     rings = [Ring(0, 3.3), Ring(2.5, 5.2, 3.8), Ring(6.5, 6, 4), Ring(10, 4.6, 3), Ring(11.8)]
     yield loft(paint.PAW, 8, {hand: rings})
-    yield ball(paint.BROWN, hand, (2, 3.2, 2), 6).placed(
-        (6 * thumb_side, 4.6, -0.5), (0, 0, -50 * thumb_side)
-    )
+    thumb = ball(paint.BROWN, hand, (2, 3.2, 2), sides=6)
+    yield thumb.placed((6 * thumb_side, 4.6, -0.5), (0, 0, -50 * thumb_side))
 
 
 def _scarf() -> Iterator[Mesh]:
     collar = [Ring(-17.5, 10), Ring(-16, 13.4, 12.6), Ring(-13, 13.8, 13), Ring(-10.8, 11.2, 9.8)]
     yield loft(paint.SCARF, 14, {Joint.CHEST: collar})
-    end = [
-        Ring(-2),
-        Ring(0, 3.2, 2.4),
-        Ring(3.5, 2.6, 1.2),
-        Ring(8, 4, 1.2),
-        Ring(13, 4.4, 1, x=1),
-        Ring(14, x=1),
-    ]
-    yield loft(paint.SCARF, 6, {Joint.SCARF: end})
+    knot = [Ring(-2), Ring(0, 3.2, 2.4), Ring(3.5, 2.6, 1.2)]
+    end = [Ring(8, 4, 1.2), Ring(13, 4.4, 1, x=1), Ring(14, x=1)]
+    yield loft(paint.SCARF, 6, {Joint.SCARF: knot + end})
 
 
 def _backpack() -> Iterator[Mesh]:
-    rings = [
-        Ring(-11),
-        Ring(-10, 9, 5),
-        Ring(-6, 11.5, 7),
-        Ring(0, 12, 7.5),
-        Ring(6, 12, 7.5),
-        Ring(9, 10, 6),
-    ]
-    pack = loft(paint.PACK, 12, {Joint.CHEST: [*rings, Ring(9.5)]})
+    flap = [Ring(-11), Ring(-10, 9, 5), Ring(-6, 11.5, 7), Ring(0, 12, 7.5)]
+    pack = loft(paint.PACK, 12, {Joint.CHEST: [*flap, Ring(6, 12, 7.5), Ring(9, 10, 6), Ring(9.5)]})
     pack.points[:, 0] = 12 * np.tanh(pack.points[:, 0] / 7)  # square it off
     yield pack.placed((0, -1, 18), (0, 180, 0))
     roll = [Ring(-17), Ring(-17, 4.6), *[Ring(y, 5.2) for y in (-14, -5, 5, 14)], Ring(17, 4.6), Ring(17)]

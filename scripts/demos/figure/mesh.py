@@ -1,6 +1,6 @@
 """Surfaces stretched over rings, and their normals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -38,8 +38,8 @@ class Mesh:
     faces: list[Face]
     is_smooth: bool = True
 
-    def placed(self, offset: Triple, degrees: Triple = (0, 0, 0)) -> "Mesh":
-        return replace(self, points=self.points @ rotation(degrees).T + offset)
+    def placed(self, offset: Triple, degrees: Triple = (0, 0, 0), scale: float = 1) -> "Mesh":
+        return replace(self, points=scale * self.points @ rotation(degrees).T + offset)
 
     def faceted(self) -> "Mesh":
         return replace(self, is_smooth=False)
@@ -58,11 +58,12 @@ class Mesh:
             corners = posed[face.corners]
             outward = np.cross(corners[2] - corners[1], corners[-1] - corners[0])
             sums[face.corners if self.is_smooth else index] += outward / np.linalg.norm(outward)
-        local = np.einsum("nji,nj->ni", turns if self.is_smooth else turns[:1], sums)
-        return local / np.linalg.norm(local, axis=1, keepdims=True)
+        local: Floats = np.einsum("nji,nj->ni", turns if self.is_smooth else turns[:1], sums)
+        local /= np.linalg.norm(local, axis=1, keepdims=True)
+        return local
 
 
-def loft(material: Material, sides: int, rings: dict[Joint, Sequence[Ring]]) -> Mesh:
+def loft(material: Material, sides: int, rings: Mapping[Joint, Sequence[Ring]]) -> Mesh:
     """Join rings, from the top down. They are evenly spaced in v, and u = 0.5 faces the front."""
     points: list[Triple] = []
     joints, rows = [], []
@@ -80,6 +81,13 @@ def loft(material: Material, sides: int, rings: dict[Joint, Sequence[Ring]]) -> 
             kept = [0, 3, 2] if upper[0] == upper[1] else [0, 1, 2] if lower[0] == lower[1] else [0, 1, 2, 3]
             faces.append(Face([corners[k] for k in kept], uv[kept], material))
     return Mesh(np.array(points), joints, faces)
+
+
+def tuft(material: Material, joint: Joint, root: Triple, turn: float = 0) -> Iterator[Mesh]:
+    """A fan of three locks of hair, or blades of grass."""
+    blade = loft(material, 5, {joint: [Ring(-10, x=2), Ring(-4, 2.4), Ring(0.5, 2)]})
+    for side, scale in ((-1, 0.75), (0, 1), (1, 0.8)):
+        yield blade.placed((3 * side, 0, 0), (0, 0, 32 * side - 4), scale).placed(root, (0, turn, 0))
 
 
 def ball(material: Material, joint: Joint, radii: Triple, sides: int = 8, bands: int = 4) -> Mesh:

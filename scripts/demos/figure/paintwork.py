@@ -13,6 +13,7 @@ BLUE, NAVY, RED, GOLD, PINK = (44, 132, 204), (24, 68, 132), (220, 44, 52), (255
 GRASS, MOSS, STONE = (112, 188, 64), (48, 124, 60), (150, 150, 164)
 
 FACE_BOUNDS = (-36, -24, 36, 24)
+CHEEK = (19, 14, 19, 13)
 
 
 class Texture(NamedTuple):
@@ -32,7 +33,7 @@ def _head_fur(width: int, height: int) -> Canvas:
 
 def _face() -> Canvas:
     c = _head_fur(240, 160)
-    c.paint(np.minimum(c.ellipse(19, 14, 19, 13), c.ellipse(0, 16, 14, 10.5)), CREAM)
+    c.paint(np.minimum(c.ellipse(*CHEEK), c.ellipse(0, 16, 14, 10.5)), CREAM)
     c.paint(c.ellipse(11.2, -3, 7.6, 9.6), CREAM, blur=1.5, opacity=0.55)
     c.paint(c.ellipse(19.5, 6.5, 4, 2.4), PINK, blur=2.5, opacity=0.8)
     eye = c.ellipse(11, -3.4, 5.5, 7.2)
@@ -44,19 +45,25 @@ def _face() -> Canvas:
     c.inked(mouth, (128, 28, 44), INK, 0.5)
     c.paint(np.maximum(mouth, c.ellipse(0, 16, 4.4, 3.4)), PINK)
     c.paint(smile, INK)
-    c.x[:, :120] *= -1  # no longer mirrored: both eyes look one way and catch one light
-    for x in (-9.9, 10.7):
-        iris = np.maximum(eye, c.ellipse(x, -2.8, 4.1, 5.6))
+    c.x[:, : c.x.shape[1] // 2] *= -1  # no longer mirrored: both eyes look one way and catch one light
+    for x in (-9.8, 10.8):
+        iris = np.maximum(eye, c.ellipse(x, -3, 4.4, 6.1))
         c.inked(iris + 0.3, (24, 116, 100), INK, 0.3)
         c.paint(np.maximum(iris + 0.5, c.ellipse(x, 1.6, 3.6, 3.4)), (104, 224, 144), blur=1.2)
-        c.paint(c.ellipse(x, -3.2, 2.4, 3.5), INK)
+        c.paint(c.ellipse(x, -3.4, 2.7, 3.9), INK)
         c.paint(np.minimum(c.ellipse(x - 1.4, -5.4, 1.5, 1.8), c.ellipse(x + 1.6, -0.6, 0.7, 0.8)), WHITE)
     return c
 
 
 def _nape() -> Canvas:
     c = _head_fur(96, 64)
-    c.paint(c.ellipse(27, 14, 11, 13) + repeat(c.y, 4) - 1, CREAM)
+    c.paint(np.maximum(c.ellipse(*CHEEK), 21 - 0.5 * c.y + repeat(c.y, 4) - c.x), CREAM)
+    return c
+
+
+def _nose() -> Canvas:
+    c = Canvas(64, 32, INK)
+    c.paint(c.ellipse(31, 9.5, 5, 2.5), (208, 200, 216), blur=3)
     return c
 
 
@@ -77,7 +84,7 @@ def _jacket() -> Canvas:
     c.inked(c.x - 12 + c.y / 14, CREAM, NAVY, 2)
     c.inked(c.box(27, 52, 8, 7, 3), BLUE, NAVY)
     c.inked(c.ellipse(27, 49, 2, 2.5), GOLD, NAVY)
-    c.inked(c.stroke(3.5, (24, 0), (27, 24), (40, 40), (70, 46)), LEATHER, INK)
+    c.inked(c.stroke(3.5, (24, 0), (27, 24), (40, 40), (84, 46)), LEATHER, INK)
     c.paint(c.y - 14, NAVY, blur=24, opacity=0.6)
     c.paint(76 - c.y, TAN)
     c.inked(abs(c.y - 72) - 6, BROWN, INK)
@@ -185,4 +192,4 @@ SOIL, PACK, TAIL = Texture(_soil, 8, 640, 168), Texture(_pack, 4, 896, 0), Textu
 NAPE, EAR, PAW = Texture(_nape, 4, 930, 0), Texture(_ear, 4, 922, 104), Texture(_paw, 4, 940, 104)
 SCARF, TOADSTOOL = Texture(_scarf, 4, 922, 176), Texture(_toadstool, 4, 940, 176)
 BOOT, ARM, LEG = Texture(_boot, 4, 960, 0), Texture(_arm, 4, 978, 0), Texture(_leg, 4, 988, 0)
-BEDROLL = Texture(_bedroll, 4, 998, 0)
+BEDROLL, NOSE = Texture(_bedroll, 4, 998, 0), Texture(_nose, 4, 930, 68)

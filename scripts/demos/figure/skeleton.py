@@ -38,11 +38,11 @@ REST_POSE = {
     Joint.LEFT_EAR: Bone(Joint.HEAD, (15, -36, 1), (0, -12, 26)),
     Joint.RIGHT_EAR: Bone(Joint.HEAD, (-15, -36, 1), (0, 12, -24)),
     Joint.SCARF: Bone(Joint.CHEST, (7, -13, -12), (-22, -25, -22)),
-    Joint.LEFT_ARM: Bone(Joint.CHEST, (13, -8, 0), (4, 0, -48)),
-    Joint.LEFT_FOREARM: Bone(Joint.LEFT_ARM, (0, 12, 0), (-28, 0, 42)),
-    Joint.LEFT_HAND: Bone(Joint.LEFT_FOREARM, (0, 10, 0), (0, -35, 8)),
-    Joint.RIGHT_ARM: Bone(Joint.CHEST, (-13, -8, 0), (0, -22, 80)),
-    Joint.RIGHT_FOREARM: Bone(Joint.RIGHT_ARM, (0, 12, 0), (0, 0, 42)),
+    Joint.LEFT_ARM: Bone(Joint.CHEST, (13, -8, 0), (4, 0, -46)),
+    Joint.LEFT_FOREARM: Bone(Joint.LEFT_ARM, (0, 12, 0), (-30, 0, 30)),
+    Joint.LEFT_HAND: Bone(Joint.LEFT_FOREARM, (0, 10, 0), (0, 120, 0)),
+    Joint.RIGHT_ARM: Bone(Joint.CHEST, (-13, -8, 0), (0, -20, 88)),
+    Joint.RIGHT_FOREARM: Bone(Joint.RIGHT_ARM, (0, 12, 0), (0, 0, 40)),
     Joint.RIGHT_HAND: Bone(Joint.RIGHT_FOREARM, (0, 10, 0), (0, 0, 22)),
     Joint.LEFT_THIGH: Bone(Joint.HIPS, (6.5, 2, 0), (-6, 0, -11)),
     Joint.LEFT_SHIN: Bone(Joint.LEFT_THIGH, (0, 10, 0), (9, 0, 5)),
@@ -50,8 +50,8 @@ REST_POSE = {
     Joint.RIGHT_THIGH: Bone(Joint.HIPS, (-6.5, 2, 0), (-6, 0, 11)),
     Joint.RIGHT_SHIN: Bone(Joint.RIGHT_THIGH, (0, 10, 0), (9, 0, -5)),
     Joint.RIGHT_FOOT: Bone(Joint.RIGHT_SHIN, (0, 9, 0), (-5, 20, -6)),
-    Joint.TAIL: Bone(Joint.HIPS, (2, 2, 9), (0, -42, -72)),
-    Joint.TAIL_MIDDLE: Bone(Joint.TAIL, (0, 19, 0), (0, 0, -40)),
+    Joint.TAIL: Bone(Joint.HIPS, (2, 2, 9), (0, -36, -78)),
+    Joint.TAIL_MIDDLE: Bone(Joint.TAIL, (0, 19, 0), (0, 0, -32)),
     Joint.TAIL_TIP: Bone(Joint.TAIL_MIDDLE, (0, 17, 0), (0, 0, -42)),
 }
 
@@ -59,9 +59,9 @@ REST_POSE = {
 def rotation(degrees: Triple) -> Floats:
     """Rx · Ry · Rz, as libhmd reads a coordinate's `rot`."""
     (sx, sy, sz), (cx, cy, cz) = np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
-    about_x = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
-    about_y = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
-    about_z = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
+    about_x: Floats = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
+    about_y: Floats = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])
+    about_z: Floats = np.array([[cz, -sz, 0], [sz, cz, 0], [0, 0, 1]])
     return about_x @ about_y @ about_z
 
 
