@@ -50,6 +50,10 @@ class PixelEvent:
     raw: bool
     texel: Texel | None
 
+    @property
+    def is_written(self) -> bool:
+        return self.outcome is Outcome.WRITTEN
+
 
 @dataclass(frozen=True, eq=False)
 class Survey:

@@ -140,7 +140,7 @@ def palette_indices(cells: Cells, depth: int) -> Pixels:
 def to_rgb(colours: Cells) -> Pixels:
     """15-bit colours as bytes. The top five bits are the console's own, and white stays white."""
     channels = (colours[..., None] >> np.array([0, 5, 10], np.uint16) & 31).astype(np.uint8)
-    return channels << 3 | channels >> 2
+    return (channels << 3 | channels >> 2).astype(np.uint8)
 
 
 def from_rgb(rgb: Pixels) -> Cells:

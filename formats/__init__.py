@@ -1,0 +1,1 @@
+"""Bytes to read-only records that know their byte ranges, and the writers."""

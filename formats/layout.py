@@ -1,0 +1,120 @@
+"""Record layouts as numpy dtypes. One declaration serves the reader, the hex view and the writer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+WORD = 4
+
+Layout = np.dtype[Any]
+Table = NDArray[Any]
+
+
+class FormatError(Exception):
+    """The bytes cannot be read as this format at all."""
+
+    def __init__(self, message: str, offset: int | None = None) -> None:
+        super().__init__(message)
+        self.offset = offset
+
+
+class Fault(NamedTuple):
+    """Damage or an oddity that a reader worked around."""
+
+    code: str
+    message: str
+    offset: int | None = None
+
+
+def meaning(scalar: str, name: str) -> Layout:
+    """A number type that also says what its values mean, for whoever displays them."""
+    return np.dtype(scalar, metadata={"meaning": name})
+
+
+def layout(**fields: Any) -> Layout:
+    return np.dtype(list(fields.items()))
+
+
+U8, S8, U16, S16, U32, S32 = (np.dtype(code) for code in ("u1", "i1", "<u2", "<i2", "<u4", "<i4"))
+HEX16 = meaning("<u2", "hex")
+HEX32 = meaning("<u4", "hex")
+CELL = meaning("<u2", "colour15")
+COLOUR = meaning("<u4", "colour")
+
+
+class Field(NamedTuple):
+    name: str
+    span: range
+    value: Any  # a number, bytes, or a list of numbers
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Records:
+    """Records of one layout, back to back in a file."""
+
+    offset: int
+    layout: Layout
+    count: int = 1
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.count * self.layout.itemsize
+
+    @property
+    def span(self) -> range:
+        return range(self.offset, self.end)
+
+    def __getitem__(self, index: int) -> "Records":
+        return Records(self.offset + index * self.layout.itemsize, self.layout)
+
+    def index_at(self, offset: int) -> int:
+        return (offset - self.offset) // self.layout.itemsize
+
+    def fits(self, data: bytes) -> bool:
+        return self.offset >= 0 and self.end <= len(data)
+
+    def within(self, data: bytes) -> "Records":
+        """Only the records that lie wholly inside `data`."""
+        room = (len(data) - self.offset) // self.layout.itemsize if self.offset >= 0 else 0
+        return Records(self.offset, self.layout, max(0, min(self.count, room)))
+
+    def read(self, data: bytes) -> Table:
+        """A view of the records that lie inside `data`."""
+        count = self.within(data).count
+        return np.frombuffer(data, self.layout, count, self.offset if count else 0)
+
+    def fields(self, data: bytes, touching: range | None = None) -> Iterator[Field]:
+        """The fields of the first record, as far as `data` goes."""
+        wanted = touching or self.span
+        for name, (kind, relative, *_) in (self.layout.fields or {}).items():
+            start = self.offset + relative
+            if wanted.start < start + kind.itemsize <= len(data) and start < wanted.stop:
+                value = np.frombuffer(data, kind, 1, start)[0].tolist() if kind.itemsize else b""
+                tag = kind.base.metadata["meaning"] if kind.base.metadata else ""
+                yield Field(name, range(start, start + kind.itemsize), value, tag)
+
+
+def read(data: bytes, offset: int, record: Layout, what: str) -> dict[str, Any]:
+    """One record's fields as Python values, which cannot wrap in arithmetic."""
+    place = Records(offset, record)
+    if not place.fits(data):
+        message = f"{what} at byte {offset} needs {record.itemsize} bytes; the file ends at {len(data)}"
+        raise FormatError(message, offset)
+    return {name: value.tolist() for name, value in zip(record.names or (), place.read(data)[0], strict=True)}
+
+
+def pack(record: Layout, **values: Any) -> bytes:
+    """One record's bytes. Fields that are not given are zero."""
+    row = np.zeros(1, record)
+    for name, value in values.items():
+        row[name] = value
+    return row.tobytes()
+
+
+def offset_of(record: Layout, name: str) -> int:
+    assert record.fields
+    return record.fields[name][1]
