@@ -1,0 +1,38 @@
+"""The drivers, one family to a module. A family's `bind` runs while scanning, and returns the driver."""
+
+from collections.abc import Callable, Iterable
+
+from formats.hmd.model import Primitive
+from formats.hmd.polygons import record_layouts
+from formats.hmd.type_word import PRECALCULATION
+from inspector.libhmd import exported
+from inspector.libhmd.drivers import independent, precalculation, shared
+from inspector.libhmd.runtime import Driver, Runtime
+
+Binder = Callable[[Runtime, Primitive], Driver]
+
+
+def do_nothing() -> None:
+    pass
+
+
+def _bind_nothing(_runtime: Runtime, _primitive: Primitive) -> Driver:
+    return do_nothing
+
+
+_FAMILIES: tuple[tuple[Iterable[int], Binder], ...] = (
+    (exported.IDLE, _bind_nothing),
+    (exported.INDEPENDENT, independent.bind),
+    ([PRECALCULATION], precalculation.bind),
+    (exported.SHARED, shared.bind),
+)
+BINDERS = {word: bind for words, bind in _FAMILIES for word in words}
+
+
+def bind_without_driver(runtime: Runtime, primitive: Primitive) -> Driver:
+    """Nothing is drawn, but the capture still lists the polygons where their layout is known."""
+    if primitive.type is None or not record_layouts(primitive.type):
+        return do_nothing
+    family = shared if primitive.type.is_shared else independent
+    driver: Driver = family.bind(runtime, primitive, has_driver=False)
+    return driver

@@ -1,0 +1,59 @@
+"""Which type words libhmd 4.4 has a driver for, and which of those drivers have bugs."""
+
+from enum import IntEnum
+
+from formats.hmd.type_word import PRECALCULATION
+
+
+def _types(upper_halves: str, lower_halves: str) -> frozenset[int]:
+    return frozenset(
+        int(upper + lower, 16) for upper in upper_halves.split() for lower in lower_halves.split()
+    )
+
+
+_LIT = "0008 0009 000a 000b 000c 000d 000e 000f 0010 0011 0012 0013 0014 0015 0016 0017"
+_LIT_TILED = "0209 020b 020d 020f 0211 0213 0215 0217"
+_UNLIT = "0048 0049 004c 004d 0050 0051 0054 0055"
+_UNLIT_TILED = "0249 024d 0251 0255"
+
+IDLE = _types("0000", "0000") | _types("0200", "0000 0001")  # images upload once, while scanning
+INDEPENDENT = (
+    _types("0000 0002 0010 0020 0030", f"{_LIT} {_LIT_TILED}")
+    | _types("0004 0014 0024 0034", f"{_UNLIT} {_UNLIT_TILED}")
+    | _types("0004", "0148 0149 014c 014d 0150 0151 0154 0155")
+    | _types("0000", "0018 0019 001c 001d")
+    | _types("0004", "0058 0059 005c 005d")
+)
+SHARED = _types("0100 0102 0120", "000c 000d 000e 000f 0014 0015 0016 0017 020d 020f 0215 0217") | _types(
+    "0104 0114 0124 0134", f"{_UNLIT} {_UNLIT_TILED}"
+)
+
+
+ALL = IDLE | INDEPENDENT | SHARED | {PRECALCULATION}
+
+
+class Bug(IntEnum):
+    NONE = 0
+    FOURTH_CORNER_UNTESTED = 1
+    NORMAL_AS_COLOUR = 2
+    THIRD_COLOUR_IS_SECOND = 3
+    HALF_USES_FIRST_COLOUR = 4
+    HALF_SWAPS_UVS = 5
+    HALF_USES_FIRST_POSITION = 6
+    FOG_OF_WRONG_CORNERS = 7
+
+
+_DRIVERS_WITH = {
+    Bug.FOURTH_CORNER_UNTESTED: _types("0010 0030", "0010"),
+    Bug.NORMAL_AS_COLOUR: _types("0010 0030", "0016"),
+    Bug.THIRD_COLOUR_IS_SECOND: _types("0010 0030", "0217"),
+    Bug.HALF_USES_FIRST_COLOUR: _types("0100 0120", "0016"),
+    Bug.HALF_SWAPS_UVS: _types("0100 0120", "0017 0217"),
+    Bug.HALF_USES_FIRST_POSITION: _types("0120", "0215"),
+    Bug.FOG_OF_WRONG_CORNERS: _types("0102", "0016"),
+}
+_BUG_OF_DRIVER = {driver: bug for bug, drivers in _DRIVERS_WITH.items() for driver in drivers}
+
+
+def bug_of(driver: int) -> Bug:
+    return _BUG_OF_DRIVER.get(driver, Bug.NONE)

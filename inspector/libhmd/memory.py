@@ -1,0 +1,96 @@
+"""The loaded copy of an HMD, which mapping, scanning and the drivers edit in place."""
+
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.hmd import layouts
+from formats.hmd.model import Hmd
+from formats.layout import U32, WORD, Records, Table
+
+LOAD_ADDRESS = 0x8001_0000
+_MAP_FLAG, _HEADER_POINTER = 1, 2
+_SET_COUNT = 2
+
+
+class DriverStop(Exception):
+    """The library has no defined result from here: it would hang, or reach outside the file."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Memory:
+    """Bytes by their offset in the file. Reaching outside it stops the driver."""
+
+    def __init__(self, storage: NDArray[np.uint8]) -> None:
+        self.bytes = storage
+        self._view = storage.data
+
+    def load(self, form: str, offset: int) -> tuple[int, ...]:
+        """`form` is a format of the struct module."""
+        self._require(offset, struct.calcsize(form))
+        return struct.unpack_from(form, self._view, offset)
+
+    def store(self, form: str, offset: int, *values: int) -> None:
+        self._require(offset, struct.calcsize(form))
+        struct.pack_into(form, self._view, offset, *values)
+
+    def table(self, records: Records) -> Table:
+        """A view that can be written to."""
+        self.require(records)
+        return self.bytes[records.offset : records.end].view(records.layout)
+
+    def require(self, records: Records) -> None:
+        self._require(records.offset, records.end - records.offset)
+
+    def _require(self, offset: int, size: int) -> None:
+        if not 0 <= offset <= len(self._view) - size:
+            message = f"reaches {size:,} bytes at byte {offset:,}, but the file has {len(self._view):,}"
+            raise DriverStop("wild-read", message)
+
+
+def map_unit(hmd: Hmd, memory: Memory) -> None:
+    """GsMapUnit: pointers become addresses. The drivers here use the parsed offsets, so this is for show."""
+    if hmd.load_address is not None:
+        return
+    words = memory.table(Records(0, U32, len(hmd.data) // WORD))
+    for index in set(_pointers(hmd)):
+        words[index] = _address(int(words[index]))
+    words[_MAP_FLAG] |= 1
+    for each in hmd.sets:
+        words[each.offset // WORD + _SET_COUNT] = each.count
+
+
+def _pointers(hmd: Hmd) -> Iterator[int]:
+    yield _HEADER_POINTER
+    first_block = layouts.FILE_HEADER.itemsize // WORD
+    yield from (first_block + block for block, chain in enumerate(hmd.blocks) if chain)
+    for header in hmd.headers:
+        first = header.offset // WORD + 1
+        yield from (first + i for i, word in enumerate(header.words) if word & layouts.FLAG_BIT)
+    for each in hmd.sets:
+        if hmd.word_at(each.offset) != layouts.END_OF_CHAIN:
+            yield each.offset // WORD
+        yield each.offset // WORD + 1
+
+
+def mark_scanned(hmd: Hmd, memory: Memory) -> None:
+    """The flags that GsScanUnit clears, and GsMapCoordUnit. Type words stay: drivers have no address here."""
+    if hmd.load_address is not None:
+        return
+    words = memory.table(Records(0, U32, len(hmd.data) // WORD))
+    for primitive in hmd.primitives:
+        words[primitive.offset // WORD + 1] &= layouts.FLAG_BIT - 1
+    marked = next((each for each in hmd.primitives if each.type and each.type.maps_coordinates), None)
+    if marked and marked.header.words:
+        words[marked.header.offset // WORD] = len(marked.header.words) - 1
+        parents = memory.table(hmd.coordinates)["parent"]
+        parents[:] = [pointer and _address(pointer) for pointer in parents.tolist()]
+
+
+def _address(pointer: int) -> int:
+    return LOAD_ADDRESS + WORD * pointer & 0xFFFF_FFFF

@@ -1,0 +1,25 @@
+"""Compile the drivers' kernels ahead of their first use, by running each on an empty primitive."""
+
+from functools import partial
+
+import numpy as np
+
+from formats.hmd.reader import read_hmd
+from formats.hmd.type_word import PRECALCULATION
+from formats.hmd.writer import HmdWriter, NewPrimitive
+from inspector.libhmd.setup import Setup
+from inspector.libhmd.sorter import Sorter
+
+_ONE_TYPE_FOR_EACH_KERNEL = (0x0000_0008, PRECALCULATION, 0x0100_000C)
+_HEADER_WORDS, _DATA_WORDS = 13, 6
+
+
+def _run_empty(type_word: int) -> None:
+    writer = HmdWriter()
+    section = writer.add_section(np.ones(64, np.uint16))
+    primitive = NewPrimitive(type_word, 0, bytes(4 * _DATA_WORDS))
+    writer.add_set(writer.add_coordinate() + 1, [section] * _HEADER_WORDS, [primitive])
+    Sorter(read_hmd(writer.to_bytes()), Setup()).sort()
+
+
+WARM_UPS = [partial(_run_empty, type_word) for type_word in _ONE_TYPE_FOR_EACH_KERNEL]
