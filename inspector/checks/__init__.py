@@ -1,0 +1,1 @@
+"""Rules that turn loaded things into findings. None of them compiles a kernel."""

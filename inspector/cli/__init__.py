@@ -1,0 +1,79 @@
+"""The command line. Each subcommand is a module with `configure(parser)` and `run(arguments)`."""
+
+import argparse
+import io
+import os
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+from inspector.errors import InspectorError
+from inspector.kernels import use_cache
+from inspector.text import printable
+
+COMMANDS = {
+    "dump": "print a file's structure",
+    "check": "report faults; the exit status is 1 if any is an error",
+    "vram": "write VRAM as the files load it",
+    "trace": "print a model's driver calls and ordering table as JSON",
+    "render": "write the picture that the console would draw",
+}
+COULD_NOT_RUN = 2
+_INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        status = _run_command(words[0], words[1:]) if words and words[0] in COMMANDS else _run_window(words)
+        sys.stdout.flush()
+    except InspectorError as error:
+        return complain(str(error))
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except OSError as error:
+        # Python flushes standard output again as it exits, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return COULD_NOT_RUN
+        return complain(f"{error.filename or 'standard output'}: {error.strerror}")
+    return status
+
+
+def complain(message: str) -> int:
+    print(f"psx-inspector: {printable(message)}", file=sys.stderr)
+    return COULD_NOT_RUN
+
+
+def _run_command(name: str, words: list[str]) -> int:
+    command = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(
+        prog=f"psx-inspector {name}", description=command.__doc__, allow_abbrev=False
+    )
+    command.configure(parser)
+    status: int = command.run(parser.parse_intermixed_args(words))
+    return status
+
+
+def _run_window(words: list[str]) -> int:
+    listing = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="psx-inspector",
+        usage="%(prog)s [FILE ...]\n       %(prog)s COMMAND ...",
+        description="A frame debugger for PlayStation 1 assets. Without a command it opens its window.",
+        epilog=f"commands (each has --help, and needs no display):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "files", nargs="*", type=Path, metavar="FILE", help="files to open; with none, the demo"
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('psx-inspector')}")
+    arguments = parser.parse_args(words)
+    use_cache()
+    from inspector.ui.application import run
+
+    return run(arguments.files)

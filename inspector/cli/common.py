@@ -1,0 +1,71 @@
+"""Arguments and steps that several subcommands share."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from inspector import kernels
+from inspector.documents.hmd import HmdDocument
+from inspector.errors import InspectorError
+from inspector.findings import Finding
+from inspector.text import printable
+from inspector.workspace import Workspace
+
+
+def whole_number(text: str) -> int:
+    if not (text.isascii() and text.isdigit()):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 0 or more")
+    return int(text)
+
+
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_output(parser: argparse.ArgumentParser, kinds: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=kinds)
+
+
+def add_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="an .hmd or a .setup.json")
+
+
+def output_kind(path: Path, *allowed: str) -> str:
+    if path.suffix.lower() not in allowed:
+        raise InspectorError(f"{path}: the output's name must end in {' or '.join(allowed)}")
+    return path.suffix.lower()
+
+
+def open_model(path: Path, *others: Path) -> tuple[Workspace, HmdDocument]:
+    """Open a model to be drawn, and make ready the kernels that draw it."""
+    workspace = Workspace()
+    model = workspace.open(path)
+    if not isinstance(model, HmdDocument):
+        raise InspectorError(f"{path}: is a {model.title}; this command needs an HMD or a setup file")
+    for other in others:
+        if other.resolve() != model.real_path:
+            workspace.open(other)
+    workspace.show_model(model)
+    warn_of_errors(workspace)
+    if not kernels.are_compiled():
+        print("psx-inspector: compiling kernels; this happens once", file=sys.stderr)
+        list(kernels.compile_all())
+    return workspace, model
+
+
+def warn_of_errors(workspace: Workspace) -> None:
+    """A damaged file gives a result as far as it goes, but not silently."""
+    for finding in workspace.findings():
+        if finding.severity == "error":
+            print(finding_line(finding), file=sys.stderr)
+
+
+def finding_line(finding: Finding) -> str:
+    file = f"{finding.place.document.path}: " if finding.place else ""
+    return printable(f"{file}{finding.severity}: {finding.message} [{finding.code}]. {finding.hint}")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value))

@@ -1,0 +1,34 @@
+"""Print a file's structure and findings."""
+
+import argparse
+from pathlib import Path
+
+from inspector.cli.common import add_json_flag, finding_line, print_json
+from inspector.structure.tree import Node
+from inspector.workspace import Workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    workspace = Workspace()
+    document = workspace.open(arguments.file)
+    findings = workspace.findings()
+    if arguments.json:
+        summary = document.summary(workspace.loading.textures)
+        print_json({"format": document.format, **summary, "findings": [each.as_json() for each in findings]})
+    else:
+        _print_tree(document.structure.root, 0)
+        for finding in findings:
+            print(finding_line(finding))
+    return 0
+
+
+def _print_tree(node: Node, depth: int) -> None:
+    offset = f"{node.span.start:08x}" if node.span else ""
+    print(f"{offset:<10}{'  ' * depth}{node.label}{f' [{node.note}]' if node.note else ''}")
+    for child in node.children:
+        _print_tree(child, depth + 1)

@@ -1,0 +1,28 @@
+"""Write VRAM after the files have loaded, in order, from zeros."""
+
+import argparse
+from pathlib import Path
+
+from inspector.cli.common import add_output, output_kind, warn_of_errors
+from inspector.files import write_whole
+from inspector.pictures import png_bytes
+from inspector.vram.annotated import annotated_map
+from inspector.workspace import Workspace
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    add_output(parser, ".bin for the raw megabyte, .png for the annotated map")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    kind = output_kind(arguments.output, ".bin", ".png")
+    workspace = Workspace(arguments.files)
+    warn_of_errors(workspace)
+    vram = workspace.loading.vram
+    if kind == ".bin":
+        data = vram.cells.astype("<u2").tobytes()
+    else:
+        data = png_bytes(annotated_map(vram, workspace.profile(), workspace.findings()))
+    write_whole(arguments.output, data, workspace.inputs)
+    return 0

@@ -1,0 +1,1 @@
+"""Open files: one module for each format, listed in `registry`."""

@@ -1,0 +1,102 @@
+"""An open HMD."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from formats.hmd.model import Image
+from formats.hmd.reader import has_signature, read_hmd
+from formats.layout import FormatError
+from gpu.vram import Rect
+from inspector.camera import framed
+from inspector.checks.hmd import primitive_faults
+from inspector.documents.base import Document
+from inspector.findings import Finding
+from inspector.libhmd.rest_pose import RestPose, rest_pose
+from inspector.libhmd.setup import Setup
+from inspector.mesh import Mesh, model_mesh
+from inspector.structure.hmd import add_hmd
+from inspector.structure.tree import Node
+from inspector.vram.textures import Block, Texture
+
+
+class HmdDocument(Document):
+    format, title, extensions = "hmd", "HMD model", (".hmd",)
+
+    def __init__(self, path: Path, data: bytes, asset: str | None = None) -> None:
+        super().__init__(path, data, asset)
+        self.hmd = read_hmd(data)
+        self.faults, self.load_address = self.hmd.faults, self.hmd.load_address
+
+    @staticmethod
+    def recognises(data: bytes) -> bool:
+        try:
+            return has_signature(data) or not read_hmd(data).faults[1:]  # only its version is odd
+        except FormatError:
+            return False
+
+    @cached_property
+    def pose(self) -> RestPose:
+        return rest_pose(self.hmd)
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        return model_mesh(self.pose)
+
+    @cached_property
+    def default_setup(self) -> Setup:
+        return framed(Setup(), self.mesh.points) if len(self.mesh.points) else Setup()
+
+    @cached_property
+    def findings(self) -> Sequence[Finding]:
+        return [self.finding(fault) for fault in dict.fromkeys((*self.faults, *primitive_faults(self.pose)))]
+
+    @cached_property
+    def textures(self) -> Sequence[Texture]:
+        textures = []
+        for index, (pixels, clut) in enumerate(self.hmd.textures):
+            name, depth = f"image {index} of {self.name}", self.hmd.likely_depth(clut)
+            textures.append(
+                Texture(self.asset, name, name, self, depth, self._block(pixels), self._block(clut))
+            )
+        return textures
+
+    def _block(self, image: Image | None) -> Block | None:
+        if image is None:
+            return None
+        return Block(Rect(*image.rect), image.cells(self.data), image.contents.span, image.offset)
+
+    def fill_tree(self, root: Node) -> None:
+        add_hmd(root, self.hmd)
+
+    def summary(self, loaded: Sequence[Texture]) -> dict[str, Any]:
+        hmd = self.hmd
+        return {
+            "block_count": len(hmd.blocks),
+            "coordinate_count": len(hmd.parents),
+            "coordinate_section": hmd.coordinate_section,
+            "header_section": hmd.header_section,
+            "header_count": len(hmd.headers),
+            "parents": hmd.parents,
+            "blocks": [[each.offset for each in chain] for chain in hmd.blocks],
+            "sets": [{"offset": s.offset, "header": s.header.offset, "count": s.count} for s in hmd.sets],
+            "primitives": [
+                {
+                    "offset": p.offset,
+                    "type": p.type and f"{p.type.word:#010x}",
+                    "count": p.count,
+                    "size": p.size,
+                    "set": p.set_offset,
+                }
+                for p in hmd.primitives
+            ],
+            "images": [self._image_summary(image) for image in hmd.images],
+        } | ({} if hmd.load_address is None else {"load_address": f"{hmd.load_address:#010x}"})
+
+    def _image_summary(self, image: Image) -> dict[str, Any]:
+        summary = {"offset": image.offset, "kind": image.kind, **Rect(*image.rect)._asdict()}
+        summary["data_offset"] = image.data_offset
+        if not image.contents.fits(self.data):
+            summary["bytes_present"] = max(0, len(self.data) - image.data_offset)
+        return summary

@@ -1,0 +1,30 @@
+"""Tell a file's format by its content, and failing that by its extension."""
+
+from pathlib import Path
+
+from formats.layout import FormatError
+from inspector.documents.base import Document
+from inspector.documents.hmd import HmdDocument
+from inspector.documents.scene import ManifestDocument, SceneDocument
+from inspector.documents.tim import TimDocument
+from inspector.errors import InspectorError
+
+FORMATS: tuple[type[Document], ...] = (TimDocument, SceneDocument, HmdDocument, ManifestDocument)
+
+
+def format_of(path: Path, data: bytes) -> type[Document] | None:
+    by_content = (kind for kind in FORMATS if kind.recognises(data))
+    by_extension = (kind for kind in FORMATS if path.suffix.lower() in kind.extensions)
+    return next(by_content, None) or next(by_extension, None)
+
+
+def read_document(path: Path, data: bytes) -> Document:
+    kind = format_of(path, data)
+    if kind is None:
+        known = ", ".join(each.title for each in FORMATS)
+        cause = f"starts with {data[:8].hex(' ')}, which is no known format" if data else "is empty"
+        raise InspectorError(f"{path}: {cause}. These can be opened: {known}")
+    try:
+        return kind(path, data)
+    except FormatError as error:
+        raise InspectorError(f"{path}: not a readable {kind.title}: {error}") from None

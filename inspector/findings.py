@@ -1,0 +1,42 @@
+"""Something that is wrong with an asset or worth knowing about it, and where to look."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from gpu.vram import Rect
+from inspector.checks.catalogue import CATALOGUE, Severity
+from inspector.vram.textures import Place, Upload
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    message: str
+    assets: tuple[str, ...]
+    place: Place | None = field(default=None, compare=False, repr=False)
+    rect: Rect | None = None
+    uploads: tuple[Upload, ...] = field(default=(), compare=False, repr=False)  # in load order
+    polygons: tuple[int, ...] = field(default=(), compare=False, repr=False)  # of the document in `place`
+    unusual_severity: Severity | None = field(default=None, repr=False)
+
+    @property
+    def severity(self) -> Severity:
+        return self.unusual_severity or CATALOGUE[self.code].severity
+
+    @property
+    def hint(self) -> str:
+        return CATALOGUE[self.code].cure
+
+    @property
+    def offset(self) -> int | None:
+        return self.place.offset if self.place else None
+
+    @property
+    def is_overlap(self) -> bool:
+        return self.code.endswith("-overlap")
+
+    def as_json(self) -> dict[str, Any]:
+        always = {name: getattr(self, name) for name in ("code", "severity", "message", "hint", "assets")}
+        file = self.place.document.path.as_posix() if self.place else None
+        places = {"file": file, "offset": self.offset, "rect": self.rect}
+        return always | {name: value for name, value in places.items() if value is not None}

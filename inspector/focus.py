@@ -1,0 +1,29 @@
+"""What is selected, said in the terms of every pane at once."""
+
+from dataclasses import dataclass
+
+from gpu.vram import Rect
+from inspector.documents.base import Document
+from inspector.findings import Finding
+from inspector.structure.tree import Node
+from inspector.vram.textures import Upload
+
+
+@dataclass(frozen=True)
+class Focus:
+    """Each pane shows the part that concerns it. A part that does not apply is empty."""
+
+    document: Document | None = None
+    node: Node | None = None  # of that document's tree
+    span: range = range(0)  # of its bytes
+    calls: range = range(0)
+    polygons: tuple[int, ...] = ()  # rows of the capture, which are the same in every frame
+    packet: int | None = None
+    pixel: tuple[int, int] | None = None
+    upload: Upload | None = None  # for a polygon or a pixel, the one whose texels it shows
+    rect: Rect | None = None  # in VRAM
+    finding: Finding | None = None
+
+    @property
+    def polygon(self) -> int | None:
+        return self.polygons[0] if len(self.polygons) == 1 else None

@@ -1,0 +1,54 @@
+"""Draw a capture's packets into the VRAM that holds its textures, as the console would."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from gpu import Gpu
+from gpu.observe import PixelEvent, pixel_history
+from gpu.vram import Cells, Rect, from_rgb
+from inspector.libhmd.capture import Capture, Indices
+
+_DITHER_ON = 0xE1000600
+_AREA_TOP_LEFT, _AREA_BOTTOM_RIGHT, _DRAWING_OFFSET = 0xE3000000, 0xE4000000, 0xE5000000
+
+
+class Visit(NamedTuple):
+    """What one packet did to one pixel."""
+
+    packet: int
+    event: PixelEvent
+
+
+class Frame:
+    def __init__(self, capture: Capture, loaded: Cells) -> None:
+        self.capture = capture
+        self.screen = Rect(0, 0, *capture.setup.screen)
+        self._loaded = loaded
+
+    def start(self) -> Gpu:
+        """The GPU before the first packet: textures loaded, screen cleared, origin in its middle."""
+        gpu = Gpu()
+        gpu.vram[:] = self._loaded
+        gpu.vram[self.screen.slices] = from_rgb(np.array(self.capture.setup.background, np.uint8))
+        _, _, w, h = self.screen
+        area = [
+            _AREA_TOP_LEFT,
+            _AREA_BOTTOM_RIGHT | w - 1 | h - 1 << 10,
+            _DRAWING_OFFSET | w // 2 | h // 2 << 11,
+        ]
+        gpu.write_gp0(np.array([_DITHER_ON, *area], np.uint32))
+        return gpu
+
+    def draw(self, packets: Indices) -> Cells:
+        """All of VRAM after these packets."""
+        gpu = self.start()
+        gpu.write_gp0(self.capture.stream(packets)[0])
+        return gpu.vram
+
+    def history(self, packets: Indices, x: int, y: int) -> Iterator[Visit]:
+        """Each packet that covered a pixel, and what it did there."""
+        words, starts = self.capture.stream(packets)
+        for event in pixel_history(self.start(), words, x, y):
+            yield Visit(int(packets[np.searchsorted(starts, event.word, side="right") - 1]), event)

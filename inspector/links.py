@@ -1,0 +1,150 @@
+"""Follow the chain from any one thing to all the others.
+
+pixel - packet - polygon - driver call - bytes of the file
+texel - VRAM cell - upload - TIM or scene entry
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gpu.vram import Rect
+from inspector.documents.base import Document
+from inspector.documents.hmd import HmdDocument
+from inspector.findings import Finding
+from inspector.focus import Focus
+from inspector.libhmd.capture import NONE, Capture
+from inspector.mesh import Posed
+from inspector.moment import Moment
+from inspector.structure.tree import Kind, Node
+from inspector.vram.sampling import texel_rect
+from inspector.vram.textures import Upload
+
+
+@dataclass(frozen=True)
+class Links:
+    """Each method makes the whole focus from one of its parts."""
+
+    model: HmdDocument | None
+    posed: Posed | None
+    moment: Moment
+    uploads: tuple[Upload, ...]
+
+    @property
+    def _capture(self) -> Capture | None:
+        return self.moment.frame.capture if self.moment.frame else None
+
+    def node(self, document: Document, node: Node) -> Focus:
+        if node is document.structure.root:
+            return Focus(document, node, upload=self._first_upload_of(document))
+        is_drawn = document is self.model
+        focus = Focus(document, node, node.span, node.calls if is_drawn else range(0))
+        if is_drawn and (polygons := self._polygons_using(node)):
+            return replace(self.polygons(polygons), node=node, span=node.span)
+        upload = self._upload_of(document, node)
+        return replace(focus, upload=upload, rect=upload.rect) if upload else focus
+
+    def bytes(self, document: Document, span: range, call: int | None = None) -> Focus:
+        """`call` chooses among the instances that share these bytes."""
+        node = document.structure.node_at(span.start, call)
+        return replace(self.node(document, node), span=span) if node else Focus(document, span=span)
+
+    def call(self, call: int) -> Focus:
+        assert self.model
+        node = self.model.structure.node_of_call(call)
+        return Focus(self.model, node, node.span, range(call, call + 1))
+
+    def polygons(self, rows: tuple[int, ...]) -> Focus:
+        assert self.model and self.posed
+        if len(rows) > 1:
+            return Focus(self.model, polygons=rows)
+        polygon = self.posed.polygons[rows[0]]
+        call, rect = int(polygon["call"]), texel_rect(polygon)
+        node = self.model.structure.node_at(int(polygon["offset"]), call)
+        packets = self._capture.packets_of(rows[0]).tolist() if self._capture else []
+        return Focus(
+            self.model,
+            node,
+            node.span if node else range(0),
+            range(call, call + 1),
+            rows,
+            next(iter(packets), None),
+            upload=self.moment.loaded.owner(rect.x + rect.w // 2, rect.y + rect.h // 2) if rect else None,
+            rect=rect,
+        )
+
+    def packet(self, packet: int) -> Focus:
+        assert self._capture
+        polygon, call = self._capture.packets[["polygon", "call"]][packet].tolist()
+        return replace(self.call(call) if polygon == NONE else self.polygons((polygon,)), packet=packet)
+
+    def pixel(self, x: int, y: int) -> Focus:
+        """The last packet that wrote it, or else the last that covered it."""
+        history = self.moment.history(x, y)
+        if not history:
+            return Focus(self.model, pixel=(x, y))
+        packet, event = ([each for each in history if each.event.is_written] or history)[-1]
+        focus = replace(self.packet(packet), pixel=(x, y))
+        return replace(focus, upload=self.moment.loaded.owner(*event.texel.cell)) if event.texel else focus
+
+    def upload(self, upload: Upload) -> Focus:
+        document, offset = upload.place
+        node = None if offset is None else document.structure.node_at(offset)
+        return Focus(document, node, node.span if node else range(0), upload=upload, rect=upload.rect)
+
+    def cell(self, x: int, y: int) -> Focus:
+        """The upload that wrote it last. Unless a scene placed it, the bytes are the cell's own."""
+        upload = self.moment.loaded.owner(x, y)
+        if upload is None:
+            screen = self.moment.frame.screen if self.moment.frame else None
+            return self.pixel(x, y) if screen and screen.contains(x, y) else Focus(rect=Rect(x, y, 1, 1))
+        if upload.texture.entry:
+            return self.upload(upload)
+        focus = self.bytes(upload.texture.source, upload.bytes_of(x, y))
+        return replace(focus, upload=upload, rect=upload.rect)
+
+    def finding(self, finding: Finding) -> Focus:
+        focus = Focus()
+        if finding.uploads:
+            focus = replace(self.upload(finding.uploads[-1]), upload=finding.uploads[0])
+        elif finding.place and finding.offset is not None:
+            document, offset = (
+                finding.place.document,
+                min(finding.offset, len(finding.place.document.data) - 1),
+            )
+            node = document.structure.node_at(offset)
+            focus = self.node(document, node) if node else Focus(document, span=range(offset, offset + 1))
+        elif finding.place:
+            focus = self.node(finding.place.document, finding.place.document.structure.root)
+        polygons = finding.polygons if finding.place and finding.place.document is self.model else ()
+        return replace(
+            focus, finding=finding, rect=finding.rect or focus.rect, polygons=polygons or focus.polygons
+        )
+
+    def _polygons_using(self, node: Node) -> tuple[int, ...]:
+        if self.posed is None or node.runs or not node.span:
+            return ()
+        polygons, offset = self.posed.polygons, node.span.start
+        if node.kind is Kind.POLYGON and node.calls:
+            uses = (polygons["offset"] == offset) & (polygons["call"] == node.calls.start)
+        elif node.kind in (Kind.VERTEX, Kind.NORMAL):
+            uses = (polygons["corners"][node.kind.value]["offset"] == offset).any(axis=1)
+        else:
+            return ()
+        return tuple(np.flatnonzero(uses).tolist())
+
+    def _first_upload_of(self, document: Document) -> Upload | None:
+        own = (each for each in self.uploads if each.texture.source is document and not each.is_clut)
+        return next(own, None)
+
+    def _upload_of(self, document: Document, node: Node) -> Upload | None:
+        """The one that a node is part of, or that an entry or an image's header leads to."""
+        starts = {node.span.start, *(child.span.start for child in node.children)} if node.span else set()
+        found = [
+            each
+            for each in self.uploads
+            if (each.place.document is document and each.place.offset in starts)
+            or (each.texture.source is document and node.span.start in each.block.span)
+            or (each.texture.source is document and each.block.record in starts)
+        ]
+        return min(found, key=lambda upload: upload.is_clut, default=None)

@@ -1,0 +1,1 @@
+"""How the Madnight engine finds, loads and addresses what a scene lists."""

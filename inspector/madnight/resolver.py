@@ -1,0 +1,68 @@
+"""From a name in a scene to a file. Names are keys into a disc archive, so they must match exactly."""
+
+import json
+import os
+from functools import cached_property
+from pathlib import Path
+
+from inspector.errors import InspectorError
+from inspector.files import read_file
+
+_TOC_PLACES = ("toc.json", "cdrom/toc.json")
+
+
+class Resolver:
+    def __init__(self, scene: Path, root: Path | None = None) -> None:
+        """`root` is an asset folder or a toc.json. It is tried before the places near the scene."""
+        folder = Path(os.path.normpath(scene.absolute())).parent
+        self._folders = [folder, *folder.parents]
+        self._root = root
+        self._listings: dict[Path, set[str]] = {}
+        self.problems: list[str] = []
+
+    @cached_property
+    def _sources(self) -> list[Path | dict[str, Path]]:
+        nearby = (folder / name for folder in self._folders for name in _TOC_PLACES)
+        nearest_toc = next((toc for toc in nearby if os.path.isfile(toc)), None)  # noqa: PTH113 (never raises)
+        places = [place for place in (self._root, nearest_toc) if place]
+        return [*(place if place.is_dir() else self._read_toc(place) for place in places), *self._folders]
+
+    def _read_toc(self, toc: Path) -> dict[str, Path]:
+        try:
+            files = json.loads(read_file(toc))["files"]
+            return {str(item.get("name", item["path"])): toc.parent / item["path"] for item in files}
+        except (InspectorError, ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
+            self.problems.append(f"{toc} is not a usable table of contents: {error}")
+            return {}
+
+    def find(self, name: str, exactly: bool = True) -> Path | None:
+        wanted = name if exactly else name.replace("\\", "/").lower()
+        for source in self._sources:
+            if isinstance(source, Path):
+                path = self._under(source, wanted, exactly)
+            elif exactly:
+                path = source.get(wanted)
+            else:
+                path = next((path for key, path in source.items() if key.lower() == wanted), None)
+            if path and os.path.isfile(path):  # noqa: PTH113
+                return path
+        return None
+
+    def _under(self, folder: Path, name: str, exactly: bool) -> Path | None:
+        """By listing, so that letter case counts on any file system."""
+        for part in name.split("/"):
+            listing = self._listing(folder)
+            if not exactly:
+                part = next((each for each in sorted(listing) if each.lower() == part), part)
+            if part not in listing and part not in (".", ".."):
+                return None
+            folder /= part
+        return folder
+
+    def _listing(self, folder: Path) -> set[str]:
+        if folder not in self._listings:
+            try:
+                self._listings[folder] = {path.name for path in folder.iterdir()}
+            except OSError:
+                self._listings[folder] = set()
+        return self._listings[folder]

@@ -1,0 +1,77 @@
+"""The one form in which any source's geometry reaches the view and the checks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.hmd.model import Hmd
+from formats.layout import Table
+from gte.fixed import ONE
+from inspector.libhmd.capture import NONE, Indices
+
+Floats = NDArray[np.float32]
+
+_QUAD_HALVES = np.array([[0, 1, 2], [1, 3, 2]])
+
+
+class Posed(Protocol):
+    """A capture or a rest pose."""
+
+    @property
+    def hmd(self) -> Hmd: ...
+    @property
+    def polygons(self) -> Table: ...
+    @property
+    def worlds(self) -> NDArray[np.int64]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Triangles in world space, with y down. A front face goes clockwise on the screen."""
+
+    positions: Floats  # triangle, corner, axis
+    normals: Floats  # likewise; 1.0 is unit length, and zero is none
+    faces: Indices  # the source's polygon that each triangle is part of
+    corners: Indices  # triangle, corner: which corner of that polygon
+
+    @cached_property
+    def points(self) -> Floats:
+        return self.positions.reshape(-1, 3)
+
+    @cached_property
+    def radius(self) -> float:
+        return float(np.linalg.norm(np.ptp(self.points, axis=0))) / 2 if len(self.points) else 1.0
+
+    def column(self, values: Table) -> Table:
+        """Values for each polygon's corners, rearranged for each triangle's."""
+        return values[self.faces[:, None], self.corners]
+
+
+def stored_vectors(sources: Table) -> Floats:
+    return np.stack([sources[axis] for axis in "xyz"], axis=-1).astype(np.float32)
+
+
+def moved(sources: Table, transforms: NDArray[np.int64], translate: bool = True) -> Floats:
+    """Vertices or normals, each through the transform of the call that used it."""
+    chosen = transforms.astype(np.float32)[sources["call"]]
+    matrices = chosen[..., :9].reshape(*sources.shape, 3, 3)
+    turned: Floats = np.einsum("...ij,...j->...i", matrices, stored_vectors(sources)) / np.float32(ONE)
+    return turned + chosen[..., 9:] if translate else turned
+
+
+def model_mesh(posed: Posed) -> Mesh:
+    polygons = posed.polygons
+    vertices, normals = polygons["corners"]["vertex"], polygons["corners"]["normal"]
+    is_whole = (vertices["call"] != NONE).sum(axis=1) == polygons["corner_count"]
+    faces, halves = np.nonzero(np.column_stack([is_whole, is_whole & (polygons["corner_count"] == 4)]))
+    corners = _QUAD_HALVES[halves]
+    is_reversed = polygons["reversed"][faces] != 0
+    corners[is_reversed] = corners[is_reversed, ::-1]
+    chosen = faces[:, None], corners
+    positions = moved(vertices, posed.worlds)[chosen]
+    return Mesh(
+        positions, moved(normals, posed.worlds, translate=False)[chosen] / np.float32(ONE), faces, corners
+    )

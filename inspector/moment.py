@@ -1,0 +1,55 @@
+"""What the console holds at one step. Each part is worked out when it is first asked for."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from gpu.vram import Cells
+from inspector.libhmd.capture import Indices
+from inspector.steps import Phase, Step
+from inspector.vram.loaded import LoadedVram
+
+if TYPE_CHECKING:
+    from inspector.frame import Frame, Visit
+
+
+class Moment:
+    def __init__(self, step: Step, all_loaded: LoadedVram, frame: "Frame | None") -> None:
+        self.step, self.frame = step, frame
+        self._all_loaded = all_loaded
+
+    @cached_property
+    def loaded(self) -> LoadedVram:
+        """The uploads so far, without anything that was drawn."""
+        if self.step.phase is Phase.LOAD:
+            return LoadedVram(self._all_loaded.uploads[: self.step.number + 1])
+        return self._all_loaded
+
+    @cached_property
+    def linked(self) -> Indices:
+        """The packets in the ordering table, in draw order."""
+        if self.frame is None or self.step.phase < Phase.CALL:
+            return np.zeros(0, np.int64)
+        capture = self.frame.capture
+        return (
+            capture.linked_by(self.step.number + 1) if self.step.phase is Phase.CALL else capture.draw_order
+        )
+
+    @cached_property
+    def drawn(self) -> Indices:
+        """The packets that the picture shows. During the calls, that is what the table would give."""
+        return self.linked[: self.step.number + 1] if self.step.phase is Phase.DRAW else self.linked
+
+    @cached_property
+    def vram(self) -> Cells:
+        if self.frame is None or self.step.phase is Phase.LOAD:
+            return self.loaded.cells
+        return self.frame.draw(self.drawn)
+
+    @property
+    def picture(self) -> Cells | None:
+        return self.vram[self.frame.screen.slices] if self.frame else None
+
+    def history(self, x: int, y: int) -> "list[Visit]":
+        return list(self.frame.history(self.drawn, x, y)) if self.frame else []

@@ -1,0 +1,57 @@
+"""Steps in words."""
+
+from gpu.gp0 import command_name
+from inspector.session import Session
+from inspector.steps import Phase, Step
+from inspector.text import counted
+
+_NOUNS = {Phase.LOAD: "Upload", Phase.CALL: "Call", Phase.DRAW: "Packet"}
+_SETTING = 7  # the top three bits of a command that only sets the GPU's state
+
+
+def step_name(session: Session, step: Step) -> str:
+    match step.phase:
+        case Phase.LOAD:
+            return f"Load {session.workspace.loading.vram.uploads[step.number].label}"
+        case Phase.MAP:
+            return "GsMapUnit"
+        case Phase.SCAN:
+            return "GsScanUnit"
+        case Phase.CALL if session.model:
+            return session.model.hmd.calls[step.number][1].name
+        case Phase.DRAW if capture := session.capture:
+            words = capture.packet_words(capture.draw_order[step.number]).tolist()
+            return command_name(next((word for word in words if word >> 29 != _SETTING), words[0]))
+    return "GsDrawOt" if session.model else "All loaded"
+
+
+def step_effect(session: Session, step: Step) -> str:
+    model, capture = session.model, session.capture
+    match step.phase:
+        case Phase.LOAD:
+            return f"uploaded {session.workspace.loading.vram.uploads[step.number].rect}"
+        case Phase.MAP:
+            return "turned word offsets into addresses"
+        case Phase.SCAN if model:
+            return f"found drivers for {counted(len(model.hmd.primitives), 'primitive')}"
+        case Phase.CALL if capture:
+            if not capture.has_driver[step.number]:
+                return "no driver"
+            polygons, packets = len(capture.polygons_of(step.number)), capture.packets_per_call[step.number]
+            return f"{counted(packets, 'packet')} from {counted(polygons, 'polygon')}" if polygons else ""
+        case Phase.DRAW if capture:
+            return f"slot {capture.packets['slot'][capture.draw_order[step.number]]}"
+        case Phase.DONE if capture:
+            return f"drew {counted(len(capture.packets), 'packet')}"
+    return ""
+
+
+def step_line(session: Session) -> str:
+    step, count = session.step, session.steps.counts[session.step.phase]
+    if len(session.steps) == 1:
+        return ""
+    if step.phase is Phase.DONE:
+        return f"{'Frame finished' if session.model else 'All loaded'}. F10 steps from the start."
+    noun = _NOUNS.get(step.phase)
+    where = f"{noun} {step.number} of {count:,}: " if noun else ""
+    return " - ".join(filter(None, (where + step_name(session, step), step_effect(session, step))))

@@ -1,0 +1,173 @@
+"""One debugging session: what is open, its frame, the current step and the selection. It imports no Qt."""
+
+from dataclasses import replace
+from enum import Flag, auto
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from psygnal import Signal
+
+from inspector.checks.catalogue import SEVERITIES
+from inspector.documents.hmd import HmdDocument
+from inspector.findings import Finding
+from inspector.focus import Focus
+from inspector.libhmd.capture import Capture
+from inspector.links import Links
+from inspector.mesh import Mesh, Posed, model_mesh
+from inspector.moment import Moment
+from inspector.steps import Phase, Step, Steps
+from inspector.workspace import Workspace
+
+if TYPE_CHECKING:
+    from inspector.frame import Frame
+    from inspector.player import Player
+
+
+class Change(Flag):
+    DOCUMENTS = auto()  # what is open, or where it lies in VRAM
+    SETUP = auto()
+    FRAME = auto()  # a new capture, and so a new mesh
+    STEP = auto()  # a new moment; every new frame is one too
+    FOCUS = auto()
+    FINDINGS = auto()
+    ALL = DOCUMENTS | SETUP | FRAME | STEP | FOCUS | FINDINGS
+
+
+class Session:
+    """Panes change it and follow it, and know nothing of each other."""
+
+    changed = Signal(Change)
+
+    def __init__(self, workspace: Workspace | None = None, can_draw: bool = True) -> None:
+        self.workspace = workspace or Workspace()
+        self.can_draw = can_draw  # False until the kernels are compiled
+        self.player: Player | None = None
+        self.frame: Frame | None = None
+        self.step = Step()
+        self.focus = Focus()
+        self.findings: list[Finding] = []
+        self._static_findings: list[Finding] = []
+        self.workspace.changed.connect(self._follow_documents)
+        self.workspace.setup_changed.connect(self._follow_setup)
+        self._follow_documents()
+
+    @property
+    def model(self) -> HmdDocument | None:
+        return self.workspace.model
+
+    @property
+    def capture(self) -> Capture | None:
+        return self.frame.capture if self.frame else None
+
+    @property
+    def posed(self) -> Posed | None:
+        """The model's polygons: as this frame has them, or at rest until there is a frame."""
+        return self.capture or (self.model.pose if self.model else None)
+
+    @cached_property
+    def mesh(self) -> Mesh | None:
+        return model_mesh(self.posed) if self.posed else None
+
+    @property
+    def links(self) -> Links:
+        return Links(self.model, self.posed, self.moment, self.workspace.loading.vram.uploads)
+
+    def start_drawing(self) -> None:
+        self.can_draw = True
+        self._follow_documents()
+
+    def select(self, focus: Focus) -> None:
+        """`links` makes the focus. Choosing something of another model draws that model."""
+        if focus == self.focus:
+            return
+        document = focus.document
+        is_other_model = isinstance(document, HmdDocument) and document is not self.model
+        if is_other_model and isinstance(document, HmdDocument) and not focus.upload:
+            self.workspace.show_model(document)
+            focus = replace(self.links.node(document, focus.node), span=focus.span) if focus.node else focus
+        self.focus = focus
+        self.changed.emit(Change.FOCUS)
+
+    def go_to(self, step: Step) -> None:
+        """Stop after a step, and select what it did."""
+        step = self.steps.at(self.steps.position(step))
+        if step == self.step and self._subject_of(step) == self.focus:
+            return
+        self._set_step(step)
+        self.focus = self._subject_of(step)
+        self.changed.emit(Change.STEP | Change.FOCUS)
+
+    def step_by(self, count: int) -> None:
+        """Stepping on from the finished picture starts again."""
+        if count > 0 and self.step.phase is Phase.DONE:
+            self.restart()
+        else:
+            self.go_to(self.steps.at(self.steps.position(self.step) + count))
+
+    def restart(self) -> None:
+        self.go_to(Step(Phase.MAP) if self.model else self.steps.at(0))
+
+    def _subject_of(self, step: Step) -> Focus:
+        if step.phase is Phase.LOAD:
+            return self.links.upload(self.workspace.loading.vram.uploads[step.number])
+        if step.phase is Phase.CALL:
+            return self.links.call(step.number)
+        if step.phase is Phase.DRAW:
+            return self.links.packet(int(self.moment.linked[step.number]))
+        return self.focus if step.phase is Phase.DONE else Focus(self.model)
+
+    def _set_step(self, step: Step) -> None:
+        self.step = step
+        self.moment = Moment(step, self.workspace.loading.vram, self.frame)
+
+    def _follow_documents(self) -> None:
+        is_new_model = self.player is None or self.model is None or self.player.hmd is not self.model.hmd
+        if is_new_model:
+            self.player = self._new_player()
+        self.step, self.focus = Step(), Focus()
+        self._static_findings = self.workspace.findings(drawing=True)
+        self._show_frame(Change.ALL)
+
+    def _new_player(self) -> "Player | None":
+        if self.model is None or not self.can_draw:
+            return None
+        from inspector.player import Player  # brings in numba, which a texture or a scene does not need
+
+        return Player(self.model.hmd, self.workspace.setup)
+
+    def _follow_setup(self) -> None:
+        if self.capture is None or self.capture.setup.screen != self.workspace.setup.screen:
+            self._static_findings = self.workspace.findings(drawing=True)
+        self._show_frame(Change.SETUP)
+
+    def _show_frame(self, changes: Change) -> None:
+        loaded = self.workspace.loading.vram
+        self.frame = self.player.frame(self.workspace.setup, loaded.cells) if self.player else None
+        vars(self).pop("mesh", None)
+        calls = len(self.model.hmd.calls) if self.model else None
+        self.steps = Steps(len(loaded.uploads), calls, len(self.capture.packets) if self.capture else 0)
+        self._set_step(self.steps.at(self.steps.position(self.step)))
+        self.changed.emit(changes | Change.FRAME | Change.STEP | self._refocus() | self._gather_findings())
+
+    def _refocus(self) -> Change:
+        """A polygon is the same from frame to frame, but its packet is not."""
+        polygon = self.focus.polygon
+        packets = self.capture.packets_of(polygon).tolist() if self.capture and polygon is not None else []
+        pixel = self.focus.pixel
+        focus = replace(
+            self.focus,
+            packet=next(iter(packets), None),
+            pixel=pixel if pixel and self.frame and self.frame.screen.contains(*pixel) else None,
+        )
+        self.focus, is_same = focus, focus == self.focus
+        return Change(0) if is_same else Change.FOCUS
+
+    def _gather_findings(self) -> Change:
+        findings = list(self._static_findings)
+        if self.model and self.capture:
+            known = {(finding.code, finding.offset) for finding in self.model.findings}
+            faults = [fault for fault in self.capture.faults if (fault.code, fault.offset) not in known]
+            findings += map(self.model.finding, faults)
+        findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+        self.findings, is_same = findings, findings == self.findings
+        return Change(0) if is_same else Change.FINDINGS

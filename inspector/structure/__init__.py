@@ -1,0 +1,1 @@
+"""What a file's bytes are: one tree of nodes that the Structure, Details and Hex panes all read."""

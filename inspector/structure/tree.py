@@ -1,0 +1,157 @@
+"""Nodes that own records, and the look-up from a byte to its node."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from formats.layout import Records
+
+_MOST_OVERLAPS = 64
+
+
+class Kind(Enum):
+    """What bytes are for. Each has a colour in the hex view."""
+
+    HEADER = "header"
+    COORDINATE = "coordinate"
+    SET = "set"
+    PRIMITIVE = "primitive"
+    POLYGON = "polygon"
+    VERTEX = "vertex"
+    NORMAL = "normal"
+    PIXELS = "pixels"
+    CLUT = "CLUT"
+    MOTION = "motion"
+    ENTRY = "entry"
+    DATA = "data"
+
+
+@dataclass(eq=False)
+class Node:
+    label: str
+    kind: Kind = Kind.DATA
+    own: Sequence[Records] = ()
+    facts: dict[str, str] = field(default_factory=dict)
+    note: str = ""
+    calls: range = range(0)
+    # Where fields of a given meaning point: the offset of index 0, and the bytes for each step.
+    targets: dict[str, tuple[int, int]] = field(default_factory=dict)
+    children: list["Node"] = field(default_factory=list)
+    # After the children, each of these records is a row too. Its node is made when it is asked for.
+    runs: Sequence[Records] = ()
+    run_kind: Kind = Kind.DATA
+    row_label: Callable[[int], str] = str
+    parent: "Node | None" = None
+    row: int = 0
+    _made: dict[int, "Node"] = field(default_factory=dict)
+
+    def add(self, child: "Node") -> "Node":
+        child.parent, child.row = self, len(self.children)
+        self.children.append(child)
+        return child
+
+    @cached_property
+    def run_starts(self) -> list[int]:
+        return list(accumulate((run.count for run in self.runs), initial=0))
+
+    @property
+    def row_count(self) -> int:
+        return len(self.children) + self.run_starts[-1]
+
+    def child(self, row: int) -> "Node":
+        index = row - len(self.children)
+        if index < 0:
+            return self.children[row]
+        if row not in self._made:
+            run = bisect_right(self.run_starts, index) - 1
+            record = self.runs[run][index - self.run_starts[run]]
+            label = self.row_label(index)
+            self._made[row] = Node(label, self.run_kind, [record], calls=self.calls, targets=self.targets)
+            self._made[row].parent, self._made[row].row = self, row
+        return self._made[row]
+
+    def row_at(self, offset: int) -> "Node | None":
+        for run, start in zip(self.runs, self.run_starts, strict=False):
+            if offset in run.span:
+                return self.child(len(self.children) + start + run.index_at(offset))
+        return None
+
+    @property
+    def span(self) -> range:
+        first = next(iter([*self.own, *self.runs]), None)
+        return first.span if first else next((child.span for child in self.children), range(0))
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and its descendants, without the rows of runs."""
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            yield node
+            pending += reversed(node.children)
+
+
+class Region(NamedTuple):
+    records: Records
+    node: Node
+    is_run: bool
+
+    @property
+    def kind(self) -> Kind:
+        return self.node.run_kind if self.is_run else self.node.kind
+
+    def record_at(self, offset: int) -> Records:
+        return self.records[self.records.index_at(offset)]
+
+
+class Structure:
+    def __init__(self, root: Node) -> None:
+        self.root = root
+        regions: dict[tuple[int, int], Region] = {}
+        self._node_of_call: dict[int, Node] = {}
+        for node in root.walk():
+            for is_run, group in ((False, node.own), (True, node.runs)):
+                for records in group:
+                    if records.span:
+                        regions.setdefault((records.offset, -records.end), Region(records, node, is_run))
+            if node.kind is Kind.PRIMITIVE and node.calls:
+                self._node_of_call.setdefault(node.calls[0], node)
+        self._regions = [regions[key] for key in sorted(regions)]
+        self._starts = [region.records.offset for region in self._regions]
+        self._reach = list(accumulate((region.records.end for region in self._regions), max))
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        present = {region.kind for region in self._regions}
+        return [kind for kind in Kind if kind in present]
+
+    @property
+    def extent(self) -> int:
+        """The furthest byte that any record reaches."""
+        return self._reach[-1] if self._reach else 0
+
+    def region_at(self, offset: int) -> Region | None:
+        """The innermost, where a damaged file's records overlap."""
+        after = bisect_right(self._starts, offset)
+        for index in reversed(range(max(0, after - _MOST_OVERLAPS), after)):
+            if self._reach[index] <= offset:
+                break
+            if offset in self._regions[index].records.span:
+                return self._regions[index]
+        return None
+
+    def node_of_call(self, call: int) -> Node:
+        return self._node_of_call[call]
+
+    def node_at(self, offset: int, call: int | None = None) -> Node | None:
+        """Instanced bytes have a node in each block that reaches them; `call` chooses among those."""
+        if instance := self._node_of_call.get(-1 if call is None else call):
+            if row := instance.row_at(offset):
+                return row
+            if any(offset in records.span for records in instance.own):
+                return instance
+        region = self.region_at(offset)
+        return region and (region.node.row_at(offset) if region.is_run else region.node)

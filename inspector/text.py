@@ -1,0 +1,14 @@
+"""Small helpers for messages."""
+
+
+def printable(text: str) -> str:
+    """Text from a file must not be able to move a terminal's cursor or start a line of its own."""
+    return "".join(c if c.isprintable() else " " if c == "\t" else repr(c)[1:-1] for c in text)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def numbered(noun: str, first: int, count: int) -> str:
+    return f"{noun} {first}" if count == 1 else f"{noun}s {first}-{first + count - 1}"

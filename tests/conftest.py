@@ -1,0 +1,38 @@
+import json
+
+import pytest
+from hypothesis import settings
+
+from inspector.kernels import use_cache
+
+use_cache()
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Result:
+    def __init__(self, status, out, err):
+        self.status, self.out, self.err = status, out, err
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def codes(self):
+        return sorted(finding["code"] for finding in self.json["findings"])
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run the command line in this process."""
+    from inspector.cli import main
+
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Result(status, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,51 @@
+import gzip
+import json
+
+import numpy as np
+import pytest
+
+from inspector.libhmd import exported
+from inspector.libhmd.drivers import BINDERS
+from inspector.libhmd.sorter import Sorter
+from inspector.workspace import Workspace
+from tests.corpus import each
+
+
+def recorded(setup):
+    return json.loads(
+        gzip.decompress(setup.with_name(setup.name.replace(".setup.json", ".trace.json.gz")).read_bytes())
+    )
+
+
+@each(
+    "setup", *(f"traces/{family}/*.setup.json" for family in ("polygon", "mesh", "shared", "image", "real"))
+)
+def test_traces_match_word_for_word(setup, cli):
+    expected = recorded(setup)["frames"]
+    if any("0x03" <= call["type"] < "0x08" for call in expected[0]["calls"]):
+        pytest.skip("needs drivers beyond polygons and images")
+    traced = cli("trace", setup).json["frames"]
+    assert len(traced) == len(expected)
+    for ours, theirs in zip(traced, expected, strict=True):
+        for key, value in theirs.items():
+            assert ours[key] == value, f"{key} of frame {theirs['frame']}"
+
+
+def test_the_checks_and_the_sorter_agree_on_which_drivers_exist():
+    assert set(BINDERS) == exported.ALL
+
+
+@each(
+    "setup",
+    "traces/mesh/*-rings.setup.json",
+    "traces/shared/*-tubes.setup.json",
+    "traces/real/basic-*-front.setup.json",
+)
+def test_the_rest_pose_lists_what_the_drivers_read(setup):
+    workspace = Workspace([setup])
+    sorted_, listed = Sorter(workspace.model.hmd, workspace.setup).sort(), workspace.model.pose
+    for column in ("call", "offset", "corner_count", "reversed", "clut", "tpage", "window"):
+        assert np.array_equal(sorted_.polygons[column], listed.polygons[column]), column
+    for column in ("vertex", "normal", "uv"):
+        assert np.array_equal(sorted_.polygons["corners"][column], listed.polygons["corners"][column]), column
+    assert np.array_equal(sorted_.worlds, listed.worlds)
