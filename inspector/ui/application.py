@@ -1,0 +1,41 @@
+"""Start the window."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from inspector import kernels
+from inspector.demos import FIRST_DEMO
+from inspector.session import Session
+from inspector.ui.first_start import Compiling
+from inspector.ui.window import NAME, Window
+
+
+def ask_for_core_profile() -> None:
+    """3.3 core is the most that every desktop has. It must be asked for before there is an application."""
+    surface = QSurfaceFormat()
+    surface.setVersion(3, 3)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    surface.setDepthBufferSize(24)
+    QSurfaceFormat.setDefaultFormat(surface)
+
+
+def run(paths: Sequence[Path]) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
+    ask_for_core_profile()
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName(NAME)
+    application.setStyle("Fusion")
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, NAME, NAME)
+    session = Session(can_draw=kernels.are_compiled())
+    window = Window(session, settings)
+    window.show_as_saved()
+    if not session.can_draw:
+        application.aboutToQuit.connect(Compiling(window, session).stop)
+    window.files.open_soon(paths or [FIRST_DEMO])
+    return application.exec()

@@ -1,0 +1,38 @@
+"""The few dialogs that any part of the window may need."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from inspector.errors import InspectorError
+from inspector.text import printable
+
+_MOST_MESSAGES = 8
+
+
+def complain(parent: QWidget, title: str, messages: Iterable[str]) -> QMessageBox:
+    """It returns at once, so the window goes on behind it."""
+    lines = [printable(message) for message in messages]
+    box = QMessageBox(QMessageBox.Icon.Warning, title, "\n\n".join(lines[:_MOST_MESSAGES]), parent=parent)
+    if len(lines) > _MOST_MESSAGES:
+        box.setDetailedText("\n".join(lines))
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
+
+
+def save_as(
+    parent: QWidget, title: str, suggestion: Path, kinds: str, write: Callable[[Path], object]
+) -> bool:
+    """Ask for a name, and write there. `write` raises InspectorError if it cannot."""
+    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), kinds)
+    try:
+        if name:
+            write(Path(name))
+    except InspectorError as error:
+        complain(parent, "Not saved", [str(error)])
+        return False
+    return bool(name)

@@ -1,0 +1,100 @@
+"""Which panes there are, and where they first go."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
+
+from inspector.session import Session
+from inspector.ui.pane import Pane
+from inspector.ui.panes.calls import CallsPane
+from inspector.ui.panes.details import DetailsPane
+from inspector.ui.panes.findings import FindingsPane
+from inspector.ui.panes.hex.pane import HexPane
+from inspector.ui.panes.ordering_table import OrderingTablePane
+from inspector.ui.panes.setup import SetupPane
+from inspector.ui.panes.structure import StructurePane
+from inspector.ui.panes.view.pane import ViewPane
+from inspector.ui.panes.vram.pane import VramPane
+
+
+class Cell(NamedTuple):
+    height: int  # per cent of its column
+    tabs: tuple[type[Pane], ...]
+
+
+class Column(NamedTuple):
+    width: int  # per cent of the window
+    cells: tuple[Cell, ...]
+
+
+COLUMNS = (
+    Column(28, (Cell(40, (StructurePane,)), Cell(26, (DetailsPane, SetupPane)), Cell(34, (HexPane,)))),
+    Column(45, (Cell(60, (ViewPane,)), Cell(40, (VramPane,)))),
+    Column(27, (Cell(34, (CallsPane,)), Cell(40, (OrderingTablePane,)), Cell(26, (FindingsPane,)))),
+)
+_LEAST_SHARE = 0.12  # of the middle column, for a view with nothing to draw
+
+
+class Docks:
+    def __init__(self, window: QMainWindow, session: Session) -> None:
+        self._window = window
+        kinds = [kind for column in COLUMNS for cell in column.cells for kind in cell.tabs]
+        self.panes = {kind: kind(session) for kind in kinds}
+        self.docks = {kind: self._dock(pane) for kind, pane in self.panes.items()}
+        window.setDockNestingEnabled(True)
+        window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
+        self.reset()
+
+    def _dock(self, pane: Pane) -> QDockWidget:
+        dock = QDockWidget(pane.title, self._window)
+        dock.setObjectName(pane.title)  # saved layouts know it by this
+        dock.setWidget(pane)
+        dock.visibilityChanged.connect(pane.set_watched)
+        return dock
+
+    def reset(self) -> None:
+        window = self._window
+        for dock in self.docks.values():
+            dock.setFloating(False)
+            window.removeDockWidget(dock)
+        for column in COLUMNS:
+            top = self._front(column.cells[0])
+            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, top, Qt.Orientation.Horizontal)
+            top.show()
+        for column in COLUMNS:
+            for above, cell in zip(column.cells, column.cells[1:], strict=False):
+                window.splitDockWidget(self._front(above), self._front(cell), Qt.Orientation.Vertical)
+                self._front(cell).show()
+            for cell in column.cells:
+                for kind in cell.tabs[1:]:
+                    window.tabifyDockWidget(self._front(cell), self.docks[kind])
+                    self.docks[kind].show()
+                self._front(cell).raise_()
+        self.share_out()
+
+    def share_out(self) -> None:
+        """Give each pane its first share of the window's present size."""
+        window = self._window
+        widths = [window.width() * column.width // 100 for column in COLUMNS]
+        window.resizeDocks([self._front(c.cells[0]) for c in COLUMNS], widths, Qt.Orientation.Horizontal)
+        for column in COLUMNS:
+            heights = [window.height() * cell.height // 100 for cell in column.cells]
+            window.resizeDocks(list(map(self._front, column.cells)), heights, Qt.Orientation.Vertical)
+
+    def favour(self, has_picture: bool) -> None:
+        """Put the view or the VRAM map at the front, and give it the most room."""
+        view, vram = self.docks[ViewPane], self.docks[VramPane]
+        self.bring_forward(ViewPane if has_picture else VramPane)
+        if view.isVisible() and vram.isVisible() and (view.height() < vram.height()) == has_picture:
+            room = view.height() + vram.height()
+            share = COLUMNS[1].cells[0].height / 100 if has_picture else _LEAST_SHARE
+            heights = [int(room * share), int(room * (1 - share))]
+            self._window.resizeDocks([view, vram], heights, Qt.Orientation.Vertical)
+
+    def bring_forward(self, kind: type[Pane]) -> None:
+        self.docks[kind].show()
+        self.docks[kind].raise_()
+
+    def _front(self, cell: Cell) -> QDockWidget:
+        return self.docks[cell.tabs[0]]

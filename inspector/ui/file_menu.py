@@ -1,0 +1,113 @@
+"""Opening and closing files: by dialog, drop, command line, demo or the recent list."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import cast
+
+from PySide6.QtCore import QMimeData, QObject, QSettings, QTimer, Signal
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+
+from inspector.demos import DEMOS, is_demo
+from inspector.documents.registry import FORMATS
+from inspector.errors import InspectorError
+from inspector.session import Change, Session
+from inspector.text import printable
+from inspector.ui.dialogs import complain
+from inspector.ui.widgets import action
+
+_RECENT = "files/recent"
+_MOST_RECENT = 10
+
+
+def dropped_paths(mime: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
+
+
+class FileMenu(QObject):
+    opened = Signal()
+
+    def __init__(self, window: QWidget, session: Session, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._session, self._settings = window, session, settings
+        self.open_action = action(self, "&Open...", self._ask, QKeySequence.StandardKey.Open, "open")
+        self.recent = QMenu("Open &Recent", window)
+        self.recent.aboutToShow.connect(self._list_recent)
+        demos = QMenu("&Demos", window)
+        for title, path in DEMOS.items():
+            demos.addAction(action(self, title, partial(self._open_alone, path)))
+        self._close = action(self, "&Close", self._close_selected, "Ctrl+W")
+        self._close_all = action(self, "Close &All", self.close_all, "Ctrl+Shift+W")
+        self.groups = [
+            [self.open_action, self.recent.menuAction(), demos.menuAction()],
+            [self._close, self._close_all],
+        ]
+        session.changed.connect(self._follow)
+        self._follow(Change.ALL)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """They join what is open, in one VRAM. Only a demo makes way."""
+        workspace, complaints, opened = self._session.workspace, [], []
+        demos = [document for document in workspace.documents if is_demo(document.path)]
+        with workspace.changing():
+            for path in paths:
+                try:
+                    opened.append(workspace.open(path))
+                    self._remember(path)
+                except InspectorError as error:
+                    complaints.append(str(error))
+            if opened:
+                workspace.close(*(demo for demo in demos if demo in workspace.documents))
+        if opened:
+            shown = workspace.model if workspace.model in opened else opened[-1]
+            self._session.select(self._session.links.node(shown, shown.structure.root))
+            self.opened.emit()
+        if complaints:
+            complain(self._window, "Not opened", complaints)
+
+    def open_soon(self, paths: Sequence[Path]) -> None:
+        """After the present event, so that whoever sent it is not kept waiting."""
+        QTimer.singleShot(0, self, partial(self.open, paths))
+
+    def close_all(self) -> None:
+        self._session.workspace.close(*self._session.workspace.documents)
+
+    def _open_alone(self, path: Path) -> None:
+        self.close_all()
+        self.open([path])
+
+    def _close_selected(self) -> None:
+        workspace = self._session.workspace
+        workspace.close(workspace.opener_of(self._session.focus.document) or workspace.documents[-1])
+
+    def _ask(self) -> None:
+        kinds = {kind.title: kind.extensions for kind in FORMATS} | {"Setup": (".json",)}
+        everything = {"PlayStation assets": tuple(each for group in kinds.values() for each in group)}
+        filters = [f"{title} (*{' *'.join(endings)})" for title, endings in (everything | kinds).items()]
+        folder = next((str(Path(name).parent) for name in self._recent_names), "")
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Open", folder, ";;".join([*filters, "All files (*)"])
+        )
+        self.open([Path(name) for name in names])
+
+    @property
+    def _recent_names(self) -> list[str]:
+        return cast(list[str], self._settings.value(_RECENT, [], list))
+
+    def _remember(self, path: Path) -> None:
+        if not is_demo(path):
+            names = dict.fromkeys([str(path.resolve()), *self._recent_names])
+            self._settings.setValue(_RECENT, list(names)[:_MOST_RECENT])
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for name in self._recent_names:
+            label = printable(name).replace("&", "&&")
+            self.recent.addAction(action(self.recent, label, partial(self.open, [Path(name)])))
+
+    def _follow(self, changes: Change) -> None:
+        if changes & Change.DOCUMENTS:
+            self.recent.setEnabled(bool(self._recent_names))
+            for closing in (self._close, self._close_all):
+                closing.setEnabled(bool(self._session.workspace.documents))

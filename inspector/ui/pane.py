@@ -1,0 +1,67 @@
+"""What every pane has in common."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+
+from inspector.session import Change, Session
+from inspector.ui.widgets import plain_label
+
+
+class Pane(QWidget):
+    """A subclass fills `column`, and brings it up to date in `refresh`. A hidden pane does no work."""
+
+    title: ClassVar[str]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._is_watched = False
+        self._missed = Change.ALL
+        self._hint = plain_label(wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setEnabled(False)
+        self._body = QWidget()
+        self.column = QVBoxLayout(self._body)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(0)
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._body)
+        self._pages.addWidget(self._hint)
+        self.setAccessibleName(self.title)
+        session.changed.connect(self._follow)
+
+    def why_empty(self) -> str | None:
+        """If there is nothing to show, one line that says what would fill the pane."""
+        return None
+
+    def refresh(self, changes: Change) -> None:
+        """Show the session. `changes` holds all that happened since the last time, empty or not."""
+        raise NotImplementedError
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        """Actions for the menu bar, by the name of a menu: File, Edit, View or Debug."""
+        return {}
+
+    def frame_selection(self) -> None:
+        """Bring the selection into full view."""
+
+    @property
+    def hint(self) -> str:
+        return self._hint.text()
+
+    def set_watched(self, is_watched: bool) -> None:
+        self._is_watched = is_watched
+        self._follow(Change(0))
+
+    def _follow(self, changes: Change) -> None:
+        self._missed |= changes
+        if self._is_watched and self._missed:
+            missed, self._missed = self._missed, Change(0)
+            hint = self.why_empty()
+            self._hint.setText(hint or "")
+            self._pages.setCurrentWidget(self._hint if hint else self._body)
+            self.refresh(missed)

@@ -1,0 +1,1 @@
+"""The panes, one module or package each. They are listed in `inspector.ui.docks`."""

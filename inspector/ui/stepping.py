@@ -1,0 +1,47 @@
+"""The keys that move through the steps, and the line that says where the debugger stands."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
+
+from inspector.destinations import HELP, go_to_typed
+from inspector.errors import InspectorError
+from inspector.narration import step_line
+from inspector.session import Change, Session
+from inspector.steps import Step
+from inspector.ui.dialogs import complain
+from inspector.ui.widgets import action, plain_label
+
+
+class Stepping(QObject):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self.actions = [
+            action(self, "&Restart", session.restart, "Ctrl+Shift+F5", "first"),
+            action(self, "Step &Back", partial(session.step_by, -1), "Shift+F10", "back"),
+            action(self, "&Step", partial(session.step_by, 1), "F10", "forward"),
+            action(self, "R&un", partial(session.go_to, Step()), "F5", "last"),
+        ]
+        self.go_to = action(self, "&Go To...", self._ask_where, "Ctrl+G")
+        self.label = plain_label()
+        self.label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.label.setMinimumWidth(1)
+        session.changed.connect(self._follow)
+        self._follow(Change.ALL)
+
+    def _follow(self, changes: Change) -> None:
+        if changes & Change.STEP:
+            self.label.setText(step_line(self._session))
+            for each in self.actions:
+                each.setEnabled(len(self._session.steps) > 1)
+            self.go_to.setEnabled(bool(self._session.workspace.documents))
+
+    def _ask_where(self) -> None:
+        text, is_given = QInputDialog.getText(self._window, "Go To", HELP)
+        try:
+            if is_given and text.strip():
+                go_to_typed(self._session, text)
+        except InspectorError as error:
+            complain(self._window, "Go To", [str(error)])

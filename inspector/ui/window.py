@@ -1,0 +1,106 @@
+"""The main window: it puts the panes, the menus and the tool bar together."""
+
+from collections import defaultdict
+from typing import TypeVar, cast
+
+from PySide6.QtCore import QSettings, QSize
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from inspector.session import Change, Session
+from inspector.ui.docks import Docks
+from inspector.ui.file_menu import FileMenu, dropped_paths
+from inspector.ui.pane import Pane
+from inspector.ui.stepping import Stepping
+from inspector.ui.widgets import action
+
+NAME = "psx-inspector"
+P = TypeVar("P", bound=Pane)
+
+_GEOMETRY, _LAYOUT = "window/geometry", "window/layout"
+_SCREEN_SHARE = 0.9
+_SMALL_SCREEN = QSize(1366, 768)
+
+
+class Window(QMainWindow):
+    def __init__(self, session: Session, settings: QSettings) -> None:
+        super().__init__()
+        self.session, self.settings = session, settings
+        room = self.screen().availableSize()
+        self.resize((room * _SCREEN_SHARE).expandedTo(_SMALL_SCREEN).boundedTo(room))
+        self.setAcceptDrops(True)
+        self.docks = Docks(self, session)
+        self.files = FileMenu(self, session, settings)
+        self.stepping = Stepping(self, session)
+        self._add_menus()
+        self._add_tool_bar()
+        self.files.opened.connect(self._favour_what_matters)
+        session.changed.connect(self._follow)
+        self._follow(Change.ALL)
+        self.statusBar()
+
+    def pane(self, kind: type[P]) -> P:
+        return cast(P, self.docks.panes[kind])
+
+    def show_as_saved(self) -> None:
+        self.restoreGeometry(self.settings.value(_GEOMETRY, b""))  # type: ignore[arg-type]
+        self.show()
+        if not self.restoreState(self.settings.value(_LAYOUT, b"")):  # type: ignore[arg-type]
+            self.docks.share_out()
+
+    def _add_menus(self) -> None:
+        panes = QMenu("&Panes", self)
+        panes.addActions([dock.toggleViewAction() for dock in self.docks.docks.values()])
+        groups: dict[str, list[list[QAction]]] = defaultdict(list)
+        groups["File"] += self.files.groups
+        groups["Edit"] += [[self.stepping.go_to]]
+        groups["Debug"] += [self.stepping.actions]
+        groups["View"] += [[action(self, "&Frame Selection", self._frame_selection, "Space")]]
+        for pane in self.docks.panes.values():
+            for name, actions in pane.menus().items():
+                groups[name].append(list(actions))
+        groups["File"] += [[action(self, "&Quit", self.close, "Ctrl+Q")]]
+        groups["View"] += [[panes.menuAction(), action(self, "&Reset Layout", self._reset_layout)]]
+        for name in ("File", "Edit", "View", "Debug"):
+            menu = self.menuBar().addMenu(f"&{name}")
+            for group in groups[name]:
+                menu.addSeparator()
+                menu.addActions(group)
+
+    def _add_tool_bar(self) -> None:
+        bar = self.addToolBar("Tool bar")
+        bar.setObjectName("Tool bar")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(16, 16))
+        bar.addAction(self.files.open_action)
+        bar.addSeparator()
+        bar.addActions(self.stepping.actions)
+        bar.addWidget(self.stepping.label)
+
+    def _follow(self, changes: Change) -> None:
+        if changes & Change.DOCUMENTS:
+            names = ", ".join(document.name for document in self.session.workspace.documents[:3])
+            self.setWindowTitle(f"{names} - {NAME}".replace("[*]", "[*][*]") if names else NAME)
+
+    def _favour_what_matters(self) -> None:
+        self.docks.favour(has_picture=self.session.model is not None)
+
+    def _reset_layout(self) -> None:
+        self.docks.reset()
+        self._favour_what_matters()
+
+    def _frame_selection(self) -> None:
+        for pane in self.docks.panes.values():
+            pane.frame_selection()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_paths(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self.files.open_soon(dropped_paths(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.settings.setValue(_GEOMETRY, self.saveGeometry())
+        self.settings.setValue(_LAYOUT, self.saveState())

@@ -1,0 +1,27 @@
+import pytest
+from PySide6.QtCore import QSettings
+
+from inspector.session import Session
+from inspector.ui.application import ask_for_core_profile
+from inspector.ui.window import Window
+
+ask_for_core_profile()
+
+
+@pytest.fixture
+def open_window(qtbot, tmp_path):
+    """Show the real window with some files open. Windows of one test share their settings."""
+
+    def show(*paths, can_draw=True):
+        settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
+        window = Window(Session(can_draw=can_draw), settings)
+        qtbot.addWidget(window)
+        with qtbot.waitExposed(window):
+            window.show_as_saved()
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        window.files.open(paths)
+        qtbot.wait(1)
+        return window
+
+    return show
