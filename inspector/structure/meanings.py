@@ -12,6 +12,7 @@ from inspector.structure.tree import Node, Structure
 from inspector.text import printable
 
 _MOST_DETAILED_RECORDS = 16
+_LONGEST_TEXT = 256  # bytes; a manifest's line can be any length
 
 
 def colour15(value: int) -> str:
@@ -73,7 +74,8 @@ class Detail(NamedTuple):
 
 def value_text(meaning: str, value: Any) -> str:
     if isinstance(value, bytes):
-        return printable(value.decode("utf-8-sig", "replace"))
+        text = printable(value[:_LONGEST_TEXT].decode("utf-8-sig", "replace"))
+        return f"{text}…" if len(value) > _LONGEST_TEXT else text
     if isinstance(value, list):
         return "(" + ", ".join(value_text(meaning, item) for item in value) + ")"
     return f"{value:g}" if isinstance(value, float) else _WORDING.get(meaning, str)(value)

@@ -1,9 +1,222 @@
-from inspector.session import Change
+"""The bytes of the selected file, coloured and decoded by its structure."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHBoxLayout
+
+from inspector.documents.base import Document
+from inspector.documents.scene import ManifestDocument
+from inspector.session import Change, Session
+from inspector.text import counted
 from inspector.ui.pane import Pane
+from inspector.ui.panes.hex.colours import legend_html
+from inspector.ui.panes.hex.copying import MOST_COPIED, as_c_array, as_hex
+from inspector.ui.panes.hex.find_bar import FindBar
+from inspector.ui.panes.hex.source import Source
+from inspector.ui.panes.hex.view import HexView
+from inspector.ui.widgets import action, plain_label, strip, switch
+
+_LEGEND_SCALE = 0.88
+
+
+class _Visit(NamedTuple):
+    """Where a link was followed from."""
+
+    document: Document
+    span: range
+    call: int | None
+    top: int
 
 
 class HexPane(Pane):
     title = "Hex"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._visits: list[_Visit] = []
+        self._dense_formats = {ManifestDocument.format}
+        self.view = HexView()
+        self._make_actions()
+        self.find_bar = FindBar(self.view, self.find_previous, self.find_next)
+        self.legend, self.line = plain_label(wrap=True), plain_label(wrap=True)
+        self._arrange()
+        self.view.chosen.connect(lambda: self._select(self.view.selection))
+        self.view.link_clicked.connect(self._follow_link)
+        self.view.back_clicked.connect(self.back.trigger)
+        self.find_bar.found.connect(self._select)
+        self.find_bar.said.connect(self.line.setText)
+
+    def _make_actions(self) -> None:
+        self.dense = switch(self, "&Dense Hex", self._choose_density, "Ctrl+Shift+H")
+        self.back = action(self, "&Back from Link", self._go_back, "Alt+Left", "back")
+        self.follow = action(self, "Follow &Link", self._follow_cursor)
+        self.follow.setShortcuts([QKeySequence("Return"), QKeySequence("Enter")])
+        self.find_bytes = action(self, "&Find Bytes...", self._ask_what, "Ctrl+F")
+        self.find_next = action(self, "Find &Next", partial(self._find, False), "F3")
+        self.find_previous = action(self, "Find &Previous", partial(self._find, True), "Shift+F3")
+        self.copy_hex = action(self, "&Copy as Hex", partial(self._copy, as_hex), "Ctrl+C")
+        self.copy_array = action(self, "Copy as C A&rray", partial(self._copy, as_c_array))
+        self.copy_offset = action(self, "Copy &Offset", self._copy_offset)
+        self.select_all = action(self, "Select &All Bytes", self._select_all, "Ctrl+A")
+        self._copying = [self.copy_hex, self.copy_array, self.copy_offset]
+        self._finding = [self.find_bytes, self.find_next, self.find_previous]
+        self.dense.setIconText("Dense")
+        for each, caption in zip(self._finding, ("Find", "Next", "Previous"), strict=True):
+            each.setIconText(caption)
+        for each in (self.follow, self.copy_hex, self.select_all):  # other panes use these keys too
+            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.view.addActions([*self._copying, self.select_all, self.follow, self.back, self.dense])
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def _arrange(self) -> None:
+        font = self.legend.font()
+        font.setPointSizeF(font.pointSizeF() * _LEGEND_SCALE)
+        self.legend.setFont(font)
+        self.legend.setTextFormat(Qt.TextFormat.RichText)
+        self.legend.setMargin(1)
+        self.line.setMargin(1)
+        self.line.setIndent(2)
+        self.line.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.line.setMinimumHeight(2 * self.line.fontMetrics().lineSpacing() + 4)
+        top = QHBoxLayout()
+        top.addWidget(self.legend, 1)
+        top.addWidget(strip(self.back, self.find_bytes, self.dense))
+        self.column.addLayout(top)
+        self.column.addWidget(self.find_bar)
+        self.column.addWidget(self.view, 1)
+        self.column.addWidget(self.line)
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {
+            "Edit": [*self._copying, self.select_all, *self._finding],
+            "View": [self.dense, self.follow, self.back],
+        }
+
+    def why_empty(self) -> str | None:
+        document = self._document()
+        if document is None:
+            return "Open a file to see its bytes."
+        return None if document.data else f"{document.name} is empty."
+
+    def _document(self) -> Document | None:
+        workspace, shown = self.session.workspace, self.view.source and self.view.source.document
+        if document := self.session.focus.document:
+            return document
+        return (
+            shown if shown in workspace.loading.all_documents else next(reversed(workspace.documents), None)
+        )
+
+    def _source(self) -> Source | None:
+        """The one place where the bytes and their load address come from."""
+        document = self._document()
+        return Source(document, document.data, document.load_address) if document and document.data else None
+
     def refresh(self, changes: Change) -> None:
-        pass
+        if not changes & (Change.DOCUMENTS | Change.FOCUS):
+            return
+        if changes & Change.DOCUMENTS:
+            documents = self.session.workspace.loading.all_documents
+            self._visits = [visit for visit in self._visits if visit.document in documents]
+        source, focus = self._source(), self.session.focus
+        self.find_bar.cancel()
+        self.view.show_source(source)
+        if source:
+            self.legend.setText(legend_html(source.document.structure.kinds))
+            self.dense.setChecked(source.document.format in self._dense_formats)
+            self.view.show_selection(source.clip(focus.span))
+        self._describe_cursor()
+
+    def frame_selection(self) -> None:
+        if self.view.selection:
+            self.view.reveal(self.view.selection)
+
+    def _describe_cursor(self) -> None:
+        source, span, cursor = self.view.source, self.view.selection, self.view.cursor_offset
+        for each in (*self._finding, self.select_all, self.dense):
+            each.setEnabled(source is not None)
+        for each in self._copying:
+            each.setEnabled(bool(span))
+        self.back.setEnabled(bool(self._visits))
+        self.follow.setEnabled(bool(source and span and source.link_at(cursor)))
+        if source and span:
+            place = f"{span.start:#x}" + (f" ({counted(len(span), 'byte')})" if len(span) > 1 else "")
+            self.line.setText(f"{source.document.name} {place}: {source.meaning_at(cursor)}")
+        elif source:
+            self.line.setText(f"{source.document.name}: {counted(len(source.data), 'byte')}")
+
+    def _select(self, span: range) -> None:
+        assert self.view.source
+        self.session.select(self.session.links.bytes(self.view.source.document, span, self._call))
+        self.view.reveal(range(self.view.cursor_offset, self.view.cursor_offset + 1))
+        self._describe_cursor()
+
+    @property
+    def _call(self) -> int | None:
+        return next(iter(self.session.focus.calls), None)
+
+    def _select_all(self) -> None:
+        if self.view.source:
+            self._select(range(len(self.view.source.data)))
+
+    def _choose_density(self) -> None:
+        if self.view.source:
+            choose = self._dense_formats.add if self.dense.isChecked() else self._dense_formats.discard
+            choose(self.view.source.document.format)
+        self.view.set_dense(self.dense.isChecked())
+
+    def _follow_cursor(self) -> None:
+        link = self.view.source.link_at(self.view.cursor_offset) if self.view.source else None
+        if link and link.target is not None:
+            self._follow_link(link.target)
+
+    def _follow_link(self, target: int) -> None:
+        view = self.view
+        assert view.source
+        self._visits.append(_Visit(view.source.document, view.selection, self._call, view.in_view.start))
+        self._select(range(target, view.source.record_at(target).stop))
+
+    def _go_back(self) -> None:
+        self._come_forward()
+        if self._visits:
+            document, span, call, top = self._visits.pop()
+            self.session.select(self.session.links.bytes(document, span, call))
+            self.view.scroll_to(top)
+            self._describe_cursor()
+
+    def _come_forward(self) -> None:
+        """Its keys work from anywhere, even while its dock is closed or behind another."""
+        if dock := self.parentWidget():
+            dock.show()
+            dock.raise_()
+        self.set_watched(True)
+
+    def _ask_what(self) -> None:
+        self._come_forward()
+        self.activateWindow()
+        self.find_bar.ask()
+
+    def _find(self, is_backward: bool) -> None:
+        self._come_forward()
+        self.find_bar.look(is_backward)
+
+    def _copy(self, wording: Callable[[bytes], str]) -> None:
+        span = self.view.selection
+        if len(span) > MOST_COPIED:
+            self.line.setText(f"Not copied: {len(span):,} bytes is over the limit of {MOST_COPIED >> 20} MB")
+        elif self.view.source:
+            QGuiApplication.clipboard().setText(wording(self.view.source.data[span.start : span.stop]))
+            self.line.setText(f"Copied {counted(len(span), 'byte')}")
+
+    def _copy_offset(self) -> None:
+        QGuiApplication.clipboard().setText(f"{self.view.selection.start:#x}")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.find_bar.cancel()
+            self.find_bar.hide()
+        else:
+            event.ignore()

@@ -1,0 +1,127 @@
+"""Paint the rows that are in view."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPalette, QPen
+
+from formats.layout import WORD
+from inspector.ui.panes.hex.colours import background
+from inspector.ui.panes.hex.grid import MARGIN, Grid
+from inspector.ui.theme import SELECTION, is_dark, tint
+
+_ASCII = bytes(byte if " " <= chr(byte) <= "~" else ord("·") for byte in range(256))
+_LINK_ON_LIGHT, _LINK_ON_DARK = "#0b57d0", "#8ab8ff"  # many dark palettes keep Qt's unreadable pure blue
+
+
+class RowPainter:
+    def __init__(self, painter: QPainter, grid: Grid, palette: QPalette, selection: range) -> None:
+        self._painter, self._grid, self._source, self._selection = painter, grid, grid.source, selection
+        self._ink = palette.text().color()
+        self._faint, self._rule = tint(self._ink, 0.64), tint(self._ink, 0.14)
+        self._paper = palette.base().color()
+        self._link = QColor(_LINK_ON_DARK if is_dark() else _LINK_ON_LIGHT)
+        self._highlight = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
+        self._highlighted = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.HighlightedText)
+
+    def paint_row(self, row: range) -> None:
+        grid = self._grid
+        selected = range(max(row.start, self._selection.start), min(row.stop, self._selection.stop))
+        self._paint_backgrounds(row, selected)
+        self._painter.setFont(grid.digit_font)
+        offset = f"{row.start:0{grid.offset_digits}x}"
+        self._write(MARGIN, grid.top_of(row.start), offset, self._ink if selected else self._faint)
+        for start in row[::WORD]:
+            self._paint_word(self._source.word_at(start))
+        if grid.is_dense:
+            self._paint_ascii(row, selected)
+        else:
+            self._paint_meanings(row)
+
+    def paint_cursor(self, offset: int) -> None:
+        self._painter.setPen(QPen(QColor(SELECTION), 2, j=Qt.PenJoinStyle.MiterJoin))
+        self._painter.drawRect(self._grid.hex_box(range(offset, offset + 1)).adjusted(0, 1, 0, -1))
+
+    def _paint_backgrounds(self, row: range, selected: range) -> None:
+        grid, fill = self._grid, self._painter.fillRect
+        pieces = list(self._source.pieces(row))
+        for piece in pieces:
+            colour = background(piece.kind, piece.is_odd)
+            joins_last_word = piece.span.start % WORD == 0 and piece.span.start > row.start
+            reach = MARGIN if joins_last_word and not piece.starts_record else 0
+            fill(grid.hex_box(piece.span).adjusted(-reach, 0, 0, 0), colour)
+            if grid.is_dense:
+                fill(grid.ascii_box(piece.span), colour)
+        if selected:
+            box = grid.hex_box(selected)
+            fill(box, self._highlight)
+            if grid.is_dense:
+                fill(grid.ascii_box(selected), self._highlight)
+            else:
+                left = grid.side_left - MARGIN
+                fill(QRectF(left, box.top(), grid.width - left, box.height()), tint(self._highlight, 0.14))
+        for box in (grid.hex_box(piece.span) for piece in pieces if piece.starts_record):
+            if grid.is_dense or box.left() > grid.bytes_left:
+                fill(QRectF(box.left(), box.top(), 1, box.height()), self._faint)
+            else:
+                fill(QRectF(box.left(), box.top(), box.width(), 1), self._paper)
+                fill(QRectF(box.right(), box.top(), grid.width, 1), self._rule)
+
+    def _paint_word(self, word: range) -> None:
+        grid, box = self._grid, self._grid.hex_box(word)
+        links = [link.span for link in self._source.links(word) if link.span] if grid.is_dense else []
+        left, top = box.left() + grid.byte_width / 2 - grid.letter, box.top()
+        for offset in word:
+            byte = self._source.data[offset]
+            ink = self._link if any(offset in link for link in links) else self._ink if byte else self._faint
+            self._write(left, top, f"{byte:02x}", self._highlighted if offset in self._selection else ink)
+            left += grid.byte_width
+        for link in links:
+            ink = self._highlighted if link.start in self._selection else self._link
+            self._underline(grid.hex_box(link).adjusted(2, 0, -2, 0), ink)
+
+    def _paint_ascii(self, row: range, selected: range) -> None:
+        parts = [row]
+        if selected:
+            parts = [range(row.start, selected.start), selected, range(selected.stop, row.stop)]
+        for part in filter(None, parts):
+            text = self._source.data[part.start : part.stop].translate(_ASCII).decode("latin-1")
+            box = self._grid.ascii_box(part)
+            self._write(box.left(), box.top(), text, self._highlighted if part == selected else self._ink)
+
+    def _paint_meanings(self, row: range) -> None:
+        grid, top = self._grid, self._grid.top_of(row.start)
+        self._painter.setFont(grid.prose_font)
+        right = float(grid.side_left)
+        for detail, name, value in grid.phrases(row):
+            ink = self._ink if detail.target is None else self._link
+            if not name.isEmpty():
+                self._write(name.left(), top, self._fitted(detail.name, name.left()), self._faint)
+            self._write(value.left(), top, self._fitted(detail.text, value.left()), ink)
+            if detail.target is not None:
+                self._underline(value, ink)
+            right = value.right()
+        piece = next(self._source.pieces(row), None)
+        if piece is None:
+            self._write(right, top, self._source.number_at(row.start), self._faint)
+        elif piece.starts_record:
+            self._paint_label(piece.span.start, right + 2 * grid.letter)
+
+    def _paint_label(self, offset: int, least_left: float) -> None:
+        """At the right, as much of the record's name as there is room for."""
+        grid, node = self._grid, self._source.document.structure.node_at(offset)
+        for label in (node.label, node.label.partition(":")[0]) if node and node.span.start == offset else ():
+            left = grid.width - MARGIN - grid.prose.horizontalAdvance(label)
+            if left >= least_left:
+                self._write(left, grid.top_of(offset), label, self._faint)
+                return
+
+    def _fitted(self, text: str, left: float) -> str:
+        return self._grid.prose.elidedText(
+            text, Qt.TextElideMode.ElideRight, self._grid.width - MARGIN - left
+        )
+
+    def _write(self, left: float, top: float, text: str, ink: QColor) -> None:
+        self._painter.setPen(ink)
+        self._painter.drawText(QPointF(left, top + self._grid.baseline), text)
+
+    def _underline(self, box: QRectF, ink: QColor) -> None:
+        self._painter.fillRect(QRectF(box.left(), box.top() + self._grid.baseline + 1, box.width(), 1), ink)

@@ -1,0 +1,98 @@
+"""The bytes on show, and what they mean. It imports no Qt."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from formats.layout import WORD
+from inspector.documents.base import Document
+from inspector.structure.meanings import Detail, details_in
+from inspector.structure.tree import Kind, Region
+
+
+class Piece(NamedTuple):
+    """Neighbouring bytes of one record."""
+
+    span: range
+    kind: Kind
+    starts_record: bool
+    is_odd: bool  # every other record of an array
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    document: Document  # gives the structure; the bytes and their address are those below
+    data: bytes
+    load_address: int | None
+
+    def clip(self, span: range) -> range:
+        return range(max(0, span.start), min(span.stop, len(self.data)))
+
+    def word_at(self, offset: int) -> range:
+        start = offset - offset % WORD
+        return self.clip(range(start, start + WORD))
+
+    def record_at(self, offset: int) -> range:
+        """Bytes that belong to no record stand for themselves, a word at a time."""
+        region = self.document.structure.region_at(offset)
+        return self.clip(region.record_at(offset).span if region else range(offset, offset + WORD))
+
+    def pieces(self, span: range) -> Iterator[Piece]:
+        offset = span.start
+        while offset < span.stop:
+            region = self.document.structure.region_at(offset)
+            if region is None:
+                offset += 1
+                continue
+            is_cells = _holds_cells(region)
+            record = region.records if is_cells else region.record_at(offset)
+            piece = range(offset, min(record.end, self.word_at(offset).stop, span.stop))
+            is_odd = not is_cells and region.records.index_at(offset) % 2 == 1
+            yield Piece(piece, region.kind, offset == record.offset, is_odd)
+            offset = piece.stop
+
+    def details(self, span: range) -> list[Detail]:
+        """The fields that start within `span`. One that leads out of the file is no link."""
+        return [
+            detail
+            if detail.target is None or 0 <= detail.target < len(self.data)
+            else detail._replace(text=f"{detail.text} (outside the file)", target=None)
+            for detail in details_in(self.document.structure, self.data, span, self.load_address)
+        ]
+
+    def details_at(self, offset: int) -> list[Detail]:
+        """The fields of this byte's word, with its own field even if that starts earlier, as a name may."""
+        word = self.word_at(offset)
+        if region := self.document.structure.region_at(offset):
+            for field in region.record_at(offset).fields(self.data, range(offset, offset + 1)):
+                if field.span.start < word.start and not isinstance(field.value, list):
+                    return self.details(range(field.span.start, field.span.start + 1)) + self.details(word)
+        return self.details(word)
+
+    def links(self, word: range) -> list[Detail]:
+        region = self.document.structure.region_at(word.start)
+        if region is None or _holds_cells(region):
+            return []
+        return [detail for detail in self.details(word) if detail.target is not None]
+
+    def link_at(self, offset: int) -> Detail | None:
+        """The link that this byte is part of, or else the first of its word."""
+        links = self.links(self.word_at(offset))
+        return next((link for link in links if link.span and offset in link.span), next(iter(links), None))
+
+    def label_at(self, offset: int) -> str:
+        node = self.document.structure.node_at(offset)
+        return node.label if node else ""
+
+    def meaning_at(self, offset: int) -> str:
+        fields = ", ".join(f"{detail.name} {detail.text}" for detail in self.details_at(offset))
+        return fields or f"{self.number_at(offset)}, not decoded"
+
+    def number_at(self, offset: int) -> str:
+        word = self.word_at(offset)
+        return "0x" + self.data[word.start : word.stop][::-1].hex()
+
+
+def _holds_cells(region: Region) -> bool:
+    """Texels and colours are too small and too many to tell apart."""
+    return region.kind in (Kind.PIXELS, Kind.CLUT)
