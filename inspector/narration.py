@@ -1,12 +1,18 @@
 """Steps in words."""
 
 from gpu.gp0 import command_name
+from inspector.libhmd.capture import Capture
 from inspector.session import Session
 from inspector.steps import Phase, Step
 from inspector.text import counted
 
 _NOUNS = {Phase.LOAD: "Upload", Phase.CALL: "Call", Phase.DRAW: "Packet"}
 _SETTING = 7  # the top three bits of a command that only sets the GPU's state
+
+
+def packet_name(capture: Capture, packet: int) -> str:
+    words = capture.packet_words(packet).tolist()
+    return command_name(next((word for word in words if word >> 29 != _SETTING), words[0]))
 
 
 def step_name(session: Session, step: Step) -> str:
@@ -20,8 +26,7 @@ def step_name(session: Session, step: Step) -> str:
         case Phase.CALL if session.model:
             return session.model.hmd.calls[step.number][1].name
         case Phase.DRAW if capture := session.capture:
-            words = capture.packet_words(capture.draw_order[step.number]).tolist()
-            return command_name(next((word for word in words if word >> 29 != _SETTING), words[0]))
+            return packet_name(capture, capture.draw_order[step.number])
     return "GsDrawOt" if session.model else "All loaded"
 
 

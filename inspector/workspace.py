@@ -1,5 +1,6 @@
 """What is open, and the one VRAM that it shares. The window and the command line both work through this."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -17,11 +18,11 @@ from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import read_document
 from inspector.documents.scene import SceneDocument
 from inspector.errors import InspectorError
-from inspector.files import read_file
+from inspector.files import read_file, write_whole
 from inspector.findings import Finding
 from inspector.libhmd.setup import Setup
 from inspector.madnight.loader import LoadedScene, Pool, load_scene
-from inspector.setup_file import looks_like_setup, read_setup
+from inspector.setup_file import looks_like_setup, read_setup, write_setup
 from inspector.vram.loaded import LoadedVram
 from inspector.vram.profiles import MADNIGHT, NO_PROFILE, Area, Profile
 from inspector.vram.textures import Texture
@@ -152,6 +153,14 @@ class Workspace:
         if self.model and setup != self.setup:
             self._setups[self.model.real_path] = setup
             self.setup_changed.emit()
+
+    def save_setup(self, path: Path) -> None:
+        """It names the model by a relative path, so that the two can be moved together."""
+        assert self.model
+        model, folder = self.model.real_path, path.resolve().parent
+        name = Path(os.path.relpath(model, folder)) if model.anchor == folder.anchor else model
+        assets = [document.path for document in self.loading.all_documents]
+        write_whole(path, write_setup(name.as_posix(), self.setup), assets)
 
     def profile(self, drawing: bool = False) -> Profile:
         """A scene implies its engine's frame buffers. While a model is drawn, its screen is one."""

@@ -60,10 +60,13 @@ class Primitive:
 
     @property
     def name(self) -> str:
+        return f"{self.type.driver_name}: {self.short_name}" if self.type else self.short_name
+
+    @property
+    def short_name(self) -> str:
         if self.type is None:
             return "scanned primitive (type unknown)"
-        repeats = f" x {self.count}" if self.count or self.type.is_polygon else ""
-        return f"{self.type.driver_name}: {self.type.description}{repeats}"
+        return self.type.description + (f" x {self.count}" if self.count or self.type.is_polygon else "")
 
     @property
     def header_names(self) -> tuple[str, ...]:

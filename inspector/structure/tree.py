@@ -85,6 +85,11 @@ class Node:
         first = next(iter([*self.own, *self.runs]), None)
         return first.span if first else next((child.span for child in self.children), range(0))
 
+    @property
+    def ancestors(self) -> list["Node"]:
+        """From the root down to its parent."""
+        return [*self.parent.ancestors, self.parent] if self.parent else []
+
     def walk(self) -> Iterator["Node"]:
         """This node and its descendants, without the rows of runs."""
         pending = [self]

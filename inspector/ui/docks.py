@@ -11,7 +11,7 @@ from inspector.ui.panes.calls import CallsPane
 from inspector.ui.panes.details import DetailsPane
 from inspector.ui.panes.findings import FindingsPane
 from inspector.ui.panes.hex.pane import HexPane
-from inspector.ui.panes.ordering_table import OrderingTablePane
+from inspector.ui.panes.ordering_table.pane import OrderingTablePane
 from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.structure import StructurePane
 from inspector.ui.panes.view.pane import ViewPane

@@ -1,10 +1,10 @@
 """What every pane has in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from inspector.session import Change, Session
@@ -23,7 +23,7 @@ class Pane(QWidget):
         self._missed = Change.ALL
         self._hint = plain_label(wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hint.setEnabled(False)
+        self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._body = QWidget()
         self.column = QVBoxLayout(self._body)
         self.column.setContentsMargins(0, 0, 0, 0)
@@ -48,6 +48,16 @@ class Pane(QWidget):
 
     def frame_selection(self) -> None:
         """Bring the selection into full view."""
+
+    def enable_when(self, applies: Callable[[], object], *actions: QAction) -> None:
+        """Keep menu entries up to date, also while the pane is hidden."""
+
+        def follow() -> None:
+            for each in actions:
+                each.setEnabled(bool(applies()))
+
+        self.session.changed.connect(follow)
+        follow()
 
     @property
     def hint(self) -> str:

@@ -3,11 +3,13 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QFont, QFontDatabase, QKeySequence
-from PySide6.QtWidgets import QLabel, QSizePolicy, QToolBar, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QSlider, QToolBar, QWidget
 
 from inspector.ui.theme import icon
+
+_ICON_NAME = "icon_name"
 
 
 def plain_label(text: str = "", wrap: bool = False) -> QLabel:
@@ -46,8 +48,20 @@ def action(
             f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         )
     if icon_name:
-        made.setIcon(icon(icon_name))
+        set_icon(made, icon_name)
     return made
+
+
+def set_icon(target: QAction, name: str) -> None:
+    target.setProperty(_ICON_NAME, name)
+    target.setIcon(icon(name))
+
+
+def ink_icons_again(window: QWidget) -> None:
+    """After the palette has changed."""
+    for each in window.findChildren(QAction):
+        if name := each.property(_ICON_NAME):
+            set_icon(each, name)
 
 
 def switch(
@@ -73,3 +87,27 @@ def strip(*items: QAction | QWidget | None) -> QToolBar:
         else:
             bar.addWidget(item)
     return bar
+
+
+def search_box(purpose: str, run: Callable[[], object]) -> QLineEdit:
+    box = QLineEdit(placeholderText=purpose, clearButtonEnabled=True)
+    box.setAccessibleName(purpose)
+    box.textChanged.connect(lambda: run())
+    return box
+
+
+class Slider(QSlider):
+    """`run` gets what the user chooses. Showing a value is not choosing it."""
+
+    def __init__(self, name: str, run: Callable[[int], object]) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.valueChanged.connect(run)
+
+    def show_value(self, value: int, last: int, first: int = 0) -> None:
+        with QSignalBlocker(self):
+            self.setRange(first, last)
+            self.setPageStep(max(1, (last - first) // 10))
+            self.setValue(value)
+        self.setEnabled(last > first)

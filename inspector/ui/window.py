@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QSettings, QSize
+from PySide6.QtCore import QEvent, QSettings, QSize
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -12,7 +12,7 @@ from inspector.ui.docks import Docks
 from inspector.ui.file_menu import FileMenu, dropped_paths
 from inspector.ui.pane import Pane
 from inspector.ui.stepping import Stepping
-from inspector.ui.widgets import action
+from inspector.ui.widgets import action, ink_icons_again
 
 NAME = "psx-inspector"
 P = TypeVar("P", bound=Pane)
@@ -92,6 +92,11 @@ class Window(QMainWindow):
     def _frame_selection(self) -> None:
         for pane in self.docks.panes.values():
             pane.frame_selection()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange:
+            ink_icons_again(self)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event.mimeData()):

@@ -1,9 +1,80 @@
-from inspector.session import Change
+"""What is wrong, worst first. A click goes to the place."""
+
+from collections import Counter
+from typing import Any
+
+from PySide6.QtCore import Qt
+
+from inspector.checks.catalogue import SEVERITIES
+from inspector.findings import Finding
+from inspector.session import Change, Session
+from inspector.text import counted, printable
 from inspector.ui.pane import Pane
+from inspector.ui.tables import ROOT, Index, Rows, RowView
+from inspector.ui.theme import icon
+from inspector.ui.widgets import plain_label
+
+
+class _Findings(Rows):
+    headings = ("Finding",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: list[Finding] = []
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def text(self, index: Index) -> str:
+        return printable(self.rows[index.row()].message)
+
+    def tip(self, index: Index) -> str:
+        return f"{self.text(index)}\n{_advice(self.rows[index.row()])}"
+
+    def look(self, index: Index, aspect: str) -> Any:
+        return icon(self.rows[index.row()].severity) if aspect == "icon" else None
+
+
+def _advice(finding: Finding) -> str:
+    return f"{finding.hint} [{finding.severity}: {finding.code}]"
+
+
+def tally(findings: list[Finding]) -> str:
+    counts = Counter(finding.severity for finding in findings)
+    nouns = {"error": "error", "warning": "warning", "info": "note"}
+    return (
+        ", ".join(counted(counts[each], nouns[each]) for each in SEVERITIES if counts[each]) or "No findings"
+    )
 
 
 class FindingsPane(Pane):
     title = "Findings"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._findings = _Findings()
+        self.table = RowView(self._findings, [None])
+        self.table.setHeaderHidden(True)
+        self.table.wrap_text()
+        self.table.chosen.connect(lambda index: self._choose(self._findings.rows[index.row()]))
+        self.advice = plain_label(wrap=True)
+        self.advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.column.addWidget(self.table, 1)
+        self.column.addWidget(self.advice)
+
+    def why_empty(self) -> str | None:
+        if self.session.findings:
+            return None
+        return "Nothing wrong was found." if self.session.workspace.documents else "Faults are listed here."
+
     def refresh(self, changes: Change) -> None:
-        pass
+        findings, chosen = self.session.findings, self.session.focus.finding
+        if changes & (Change.FINDINGS | Change.DOCUMENTS):
+            with self._findings.resetting():
+                self._findings.rows = findings
+        is_listed = chosen is not None and chosen in findings
+        self.table.show_row(self._findings.index(findings.index(chosen), 0) if chosen and is_listed else ROOT)
+        self.advice.setText(_advice(chosen) if chosen and is_listed else tally(findings))
+
+    def _choose(self, finding: Finding) -> None:
+        self.session.select(self.session.links.finding(finding))

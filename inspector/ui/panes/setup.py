@@ -1,9 +1,95 @@
-from inspector.session import Change
+"""What the program tells libhmd: screen, projection, table, camera, lights and fog."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+
+from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH
+from inspector.libhmd.setup import DEPTH_BITS, Setup
+from inspector.session import Change, Session
+from inspector.setup_editing import Key, editable, fog_range, value_at, with_value
+from inspector.ui.dialogs import save_as
+from inspector.ui.editors import ColourButton, Numbers, Values
 from inspector.ui.pane import Pane
+from inspector.ui.widgets import action, plain_label
+
+_S16, _S32 = (-(1 << 15), (1 << 15) - 1), (-(1 << 31), (1 << 31) - 1)
+_COLOUR = ()
+
+# The label, where the value is, the limits of its numbers, their step, and a tooltip.
+_FIELDS: list[tuple[str, Key, tuple[tuple[int, int], ...], int, str]] = [
+    ("Screen", ("screen",), ((1, VRAM_WIDTH), (1, VRAM_HEIGHT)), 16, "Width and height, in pixels"),
+    ("Projection", ("projection",), ((0, 0xFFFF),), 10, "H: the distance from the eye to the screen"),
+    ("Table bits", ("ot_bits",), ((0, DEPTH_BITS),), 1, "GsOT's length: the table has 2 to this power slots"),
+    ("Background", ("background",), _COLOUR, 1, "What the screen is cleared to"),
+    ("Eye", ("view", "eye"), (_S32,) * 3, 100, "x, y, z; y points down"),
+    ("Target", ("view", "target"), (_S32,) * 3, 100, "x, y, z of what the eye looks at"),
+    ("Ambient", ("ambient",), (_S32,) * 3, 128, "Red, green and blue; 4096 is full"),
+    *(
+        field
+        for light in range(3)
+        for field in (
+            (f"Light {light}", ("lights", light, "direction"), (_S32,) * 3, 10, "The way that it travels"),
+            ("", ("lights", light, "colour"), _COLOUR, 1, f"The colour of light {light}"),
+        )
+    ),
+    ("Fog DQA", ("fog", "dqa"), (_S16,), 100, "Only types with the FOG bit are fogged"),
+    ("Fog DQB", ("fog", "dqb"), (_S32,), 1 << 18, "Only types with the FOG bit are fogged"),
+    ("Fog colour", ("fog", "colour"), _COLOUR, 1, "What distant polygons fade to"),
+]
 
 
 class SetupPane(Pane):
     title = "Setup"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        form = QFormLayout(page := QWidget())
+        form.setContentsMargins(6, 4, 6, 4)
+        form.setVerticalSpacing(2)
+        self.editors: dict[Key, Numbers | ColourButton] = {}
+        for label, key, limits, step, tip in _FIELDS:
+            editor = Numbers(label, *limits, step=step) if limits else ColourButton(label or tip)
+            editor.setToolTip(tip)
+            editor.edited.connect(partial(self._edit, key))
+            form.addRow(label, editor)
+            self.editors[key] = editor
+        self._fog = plain_label()
+        form.addRow("", self._fog)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        scroller.setWidget(page)
+        self.column.addWidget(scroller)
+        self._actions = [
+            action(self, "Save Se&tup As...", self._save, "Ctrl+Shift+S"),
+            action(self, "Reset Setup", self._reset),
+        ]
+        self.enable_when(lambda: session.model is not None, *self._actions)
+
+    def why_empty(self) -> str | None:
+        return None if self.session.model else "A model's screen, camera and lights are edited here."
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"File": self._actions[:1], "Edit": self._actions[1:]}
+
     def refresh(self, changes: Change) -> None:
-        pass
+        if changes & (Change.SETUP | Change.DOCUMENTS):
+            setup = self.session.workspace.setup
+            for key, editor in self.editors.items():
+                editor.show_values(value_at(editable(setup, key), key))
+            self._fog.setText(fog_range(setup))
+
+    def _edit(self, key: Key, values: Values) -> None:
+        workspace = self.session.workspace
+        workspace.set_setup(with_value(editable(workspace.setup, key), key, tuple(values)))
+
+    def _reset(self) -> None:
+        model = self.session.model
+        self.session.workspace.set_setup(model.default_setup if model else Setup())
+
+    def _save(self) -> None:
+        if model := self.session.model:
+            suggestion = model.path.with_suffix(".setup.json")
+            save_as(self, "Save Setup As", suggestion, "Setup (*.json)", self.session.workspace.save_setup)

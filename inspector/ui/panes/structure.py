@@ -1,9 +1,149 @@
-from inspector.session import Change
+"""The tree of every open file. Rows are made when they are shown."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QPoint, Qt
+from PySide6.QtGui import QAction, QFont
+from PySide6.QtWidgets import QMenu
+
+from inspector.documents.base import Document
+from inspector.session import Change, Session
+from inspector.structure.tree import Kind, Node
 from inspector.ui.pane import Pane
+from inspector.ui.tables import ROOT, Index, Rows, RowView
+from inspector.ui.theme import faint_ink
+from inspector.ui.widgets import action, search_box
+
+_MOST_MATCHES = 5000
+_FEW_ROWS = 8
+
+
+class _Nodes(Rows):
+    """An index points at its parent node, so that counting rows makes no node."""
+
+    headings = ("Name",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.documents: dict[Node, Document] = {}
+        self.tops: list[Node] = []
+        self.is_flat = False
+        self._top_rows: dict[Node, int] = {}
+
+    def show(self, documents: Sequence[Document], words: Sequence[str]) -> None:
+        with self.resetting():
+            self.documents = {document.structure.root: document for document in documents}
+            self.tops, self.is_flat = list(self.documents), bool(words)
+            if words:
+                nodes = (node for root in self.tops for node in root.walk())
+                found = (node for node in nodes if all(word in _caption(node).lower() for word in words))
+                self.tops = list(islice(found, _MOST_MATCHES))
+            self._top_rows = {node: row for row, node in enumerate(self.tops)}
+
+    def node(self, index: Index) -> Node:
+        above: Node | None = index.internalPointer()
+        return above.child(index.row()) if above else self.tops[index.row()]
+
+    def document(self, node: Node) -> Document:
+        return self.documents[next(iter(node.ancestors), node)]
+
+    def index_of(self, node: Node | None) -> QModelIndex:
+        if node in self._top_rows:
+            return self.createIndex(self._top_rows[node], 0)
+        if node is None or node.parent is None or self.is_flat:
+            return ROOT
+        return self.createIndex(node.row, 0, node.parent)
+
+    def child(self, row: int, column: int, parent: Index) -> QModelIndex:
+        return (
+            self.createIndex(row, column, self.node(parent)) if parent.isValid() else self.createIndex(row, 0)
+        )
+
+    def parent(self, index: Index = ROOT) -> QModelIndex:  # type: ignore[override]
+        return self.index_of(index.internalPointer())
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        if not parent.isValid():
+            return len(self.tops)
+        above: Node | None = parent.internalPointer()
+        is_leaf = self.is_flat or (above and parent.row() >= len(above.children))
+        return 0 if is_leaf else self.node(parent).row_count
+
+    def text(self, index: Index) -> str:
+        return _caption(self.node(index))
+
+    def tip(self, index: Index) -> str:
+        node = self.node(index)
+        return "\n".join(_caption(each) for each in [*node.ancestors, node])
+
+    def look(self, index: Index, aspect: str) -> Any:
+        node = self.node(index)
+        if aspect == "font" and node.parent is None:
+            font = QFont()
+            font.setBold(True)
+            return font
+        return faint_ink() if aspect == "ink" and node.note in ("empty", "no driver") else None
+
+
+def _caption(node: Node) -> str:
+    return f"{node.label}  [{node.note}]" if node.note else node.label
 
 
 class StructurePane(Pane):
     title = "Structure"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._nodes = _Nodes()
+        self.filter = search_box("Filter", self._fill)
+        self.tree = RowView(self._nodes, [None], is_tree=True)
+        self.tree.setHeaderHidden(True)
+        self.tree.chosen.connect(self._choose)
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._offer_menu)
+        self.column.addWidget(self.filter)
+        self.column.addWidget(self.tree)
+
+    def why_empty(self) -> str | None:
+        return None if self.session.workspace.documents else "Open or drop an HMD, a TIM or a scene."
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"Edit": [action(self, "Fi&lter the Structure", self.filter.setFocus, "Ctrl+L")]}
+
     def refresh(self, changes: Change) -> None:
-        pass
+        documents = self.session.workspace.loading.all_documents
+        if changes & Change.DOCUMENTS and documents != list(self._nodes.documents.values()):
+            self._fill()
+        elif changes & Change.FOCUS:
+            self.tree.show_row(self._nodes.index_of(self.session.focus.node))
+
+    def _fill(self) -> None:
+        workspace = self.session.workspace
+        self._nodes.show(workspace.loading.all_documents, self.filter.text().lower().split())
+        self.tree.setRootIsDecorated(not self._nodes.is_flat)
+        for document in workspace.documents[-_FEW_ROWS:]:
+            root = document.structure.root
+            for node in (root, *(child for child in root.children if child.calls or len(root.children) == 1)):
+                if node.kind is not Kind.COORDINATE:
+                    self.tree.expand(self._nodes.index_of(node))
+        self.tree.show_row(self._nodes.index_of(self.session.focus.node))
+
+    def _choose(self, index: QModelIndex) -> None:
+        node = self._nodes.node(index)
+        self.session.select(self.session.links.node(self._nodes.document(node), node))
+
+    def _offer_menu(self, point: QPoint) -> None:
+        index, workspace = self.tree.indexAt(point), self.session.workspace
+        opener = (
+            workspace.opener_of(self._nodes.document(self._nodes.node(index))) if index.isValid() else None
+        )
+        if opener:
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(
+                action(menu, f"Close {opener.name}".replace("&", "&&"), lambda: workspace.close(opener))
+            )
+            menu.addAction(action(menu, "Collapse All", self.tree.collapseAll))
+            menu.popup(self.tree.viewport().mapToGlobal(point))

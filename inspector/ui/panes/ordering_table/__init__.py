@@ -1,0 +1,1 @@
+"""The Ordering table pane."""

@@ -1,0 +1,100 @@
+"""The ordering table at the current step, and the GPU's walk through it."""
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QSplitter
+
+from inspector.libhmd.capture import Capture
+from inspector.session import Change, Session
+from inspector.steps import Phase, Step
+from inspector.text import counted
+from inspector.ui.pane import Pane
+from inspector.ui.panes.ordering_table.histogram import Histogram
+from inspector.ui.panes.ordering_table.rows import TableRows
+from inspector.ui.tables import ROOT, RowView
+from inspector.ui.widgets import Slider, plain_label
+
+
+class OrderingTablePane(Pane):
+    title = "Ordering table"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.rows = TableRows()
+        self.summary = plain_label()
+        self.histogram = Histogram()
+        self.histogram.slot_clicked.connect(self._select_slot)
+        self.tree = RowView(self.rows, [None, 8], is_tree=True)
+        self.tree.setHeaderHidden(True)
+        self.tree.chosen.connect(self._choose)
+        self.slider = Slider("Step through the GPU's drawing of the table", self._draw_up_to)
+        halves = QSplitter(Qt.Orientation.Vertical)
+        halves.addWidget(self.histogram)
+        halves.addWidget(self.tree)
+        halves.setSizes([100, 220])
+        self.column.addWidget(self.summary)
+        self.column.addWidget(halves, 1)
+        self.column.addWidget(self.slider)
+
+    def why_empty(self) -> str | None:
+        if self.session.model and not self.session.capture:
+            return "The table will be shown when the kernels are compiled."
+        return None if self.session.capture else "A model's packets are listed here, by depth."
+
+    def refresh(self, changes: Change) -> None:
+        session, rows = self.session, self.rows
+        if session.capture is not rows.capture or len(session.moment.linked) != len(rows.linked):
+            rows.show(session.capture, session.moment.linked)
+        if session.capture:
+            self._show(session.capture)
+
+    def _show(self, capture: Capture) -> None:
+        rows, focus, step = self.rows, self.session.focus, self.session.step
+        slots, calls = capture.packets["slot"], capture.packets["call"][rows.linked]
+        marked = range(step.number, step.number + 1) if step.phase is Phase.CALL else focus.calls
+        rows.is_marked = (marked.start <= calls) & (calls < marked.stop)
+        rows.drawn_count = len(self.session.moment.drawn)
+        selected = None if focus.packet is None else int(slots[focus.packet])
+        self.histogram.show_slots(slots, slots[rows.linked], slots[rows.linked[rows.is_marked]], selected)
+        packets, total = counted(len(rows.linked), "packet"), 1 << capture.setup.ot_bits
+        self.summary.setText(f"{packets} in {rows.rowCount():,} of {total:,} slots")
+        self.slider.show_value(rows.drawn_count if step.phase >= Phase.DRAW else 0, len(slots))
+        places = np.flatnonzero(rows.linked == focus.packet)
+        current = self.tree.currentIndex()
+        if not len(places):
+            self.tree.show_row(ROOT)
+            if rows.is_marked.any():
+                first = rows.index_of(int(rows.is_marked.argmax())).parent()
+                self.tree.scrollTo(first, self.tree.ScrollHint.PositionAtTop)
+        elif not (self.tree.selectedIndexes() and rows.places(current).start == places[0]):
+            self._reveal(int(places[0]))
+        self.tree.viewport().update()
+
+    def _reveal(self, place: int) -> None:
+        """Only the selected packet is open, so that stepping does not unfold the whole table."""
+        index, before = self.rows.index_of(place), self.tree.currentIndex()
+        while before.isValid() and before != index.parent():
+            self.tree.collapse(before)
+            before = before.parent()
+        self.tree.show_row(index)
+        self.tree.expand(index)
+        self.tree.scrollTo(index, self.tree.ScrollHint.PositionAtTop)
+
+    def _choose(self, index: QModelIndex) -> None:
+        self._select_place(self.rows.places(index).start)
+
+    def _select_slot(self, slot: float) -> None:
+        if self.rows.capture and len(self.rows.linked):
+            self._select_place(
+                int(np.abs(self.rows.capture.packets["slot"][self.rows.linked] - slot).argmin())
+            )
+
+    def _select_place(self, place: int) -> None:
+        if self.session.step.phase is Phase.DRAW:
+            self.session.go_to(Step(Phase.DRAW, place))
+        else:
+            self.session.select(self.session.links.packet(int(self.rows.linked[place])))
+
+    def _draw_up_to(self, count: int) -> None:
+        steps = self.session.steps
+        self.session.go_to(steps.at(steps.start_of(Phase.DRAW) + count - 1))
