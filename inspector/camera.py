@@ -10,15 +10,18 @@ from gte.fixed import ONE
 from gte.matrix import Transform
 from inspector.libhmd.setup import LookAt, Setup
 from inspector.libhmd.view import MAX_DISTANCE
+from inspector.mesh import without_strays
 
 Doubles = NDArray[np.float64]
 
 _THREE_QUARTER_YAW, _THREE_QUARTER_PITCH = math.radians(-35), math.radians(20)
+_BROADSIDE_YAW = math.radians(120)  # the side that the default lights favour, and a little toward +z
+_LONG = 1.3  # times as deep as wide or high
 _STEEPEST = math.radians(89)
 _FILL = 0.88  # of the screen, when framing
 _NEAR_MARGIN = 1.1
 _CENTRING_ROUNDS = 3
-_FARTHEST = MAX_DISTANCE - 2  # leaves room for rounding
+FARTHEST = MAX_DISTANCE - 2  # leaves room for rounding
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ class Orbit:
         return replace(self, target=tuple(centre @ self.axes), distance=max(2.0, centre[2] - eye_depth))
 
     def look_at(self, like: LookAt | Transform) -> LookAt:
-        eye = replace(self, distance=min(self.distance, _FARTHEST)).eye
+        eye = replace(self, distance=min(self.distance, FARTHEST)).eye
         points = np.rint(np.array([eye, self.target])).clip(-(1 << 30), 1 << 30).astype(int).tolist()
         kept = like if isinstance(like, LookAt) else LookAt()
         return replace(kept, eye=tuple(points[0]), target=tuple(points[1]))
@@ -99,5 +102,12 @@ def half_view(setup: Setup) -> tuple[float, float]:
 
 def framed(setup: Setup, points: ArrayLike, orbit: Orbit | None = None) -> Setup:
     """The setup, with a view that shows all the points and has none of them too near."""
-    orbit = (orbit or Orbit()).framing(points, half_view(setup), setup.projection / 2 * _NEAR_MARGIN)
+    kept = without_strays(points)
+    orbit = (orbit or _good_side(kept)).framing(kept, half_view(setup), setup.projection / 2 * _NEAR_MARGIN)
     return replace(setup, view=orbit.look_at(setup.view))
+
+
+def _good_side(points: ArrayLike) -> Orbit:
+    """Most things face -z. Creatures and vehicles lie along z, and mostly head the other way."""
+    width, height, depth = np.ptp(points, axis=0) if np.size(points) else (0, 0, 0)
+    return Orbit(yaw=_BROADSIDE_YAW) if depth > _LONG * max(width, height) else Orbit()

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from formats.hmd.model import Hmd
 from formats.layout import Table
@@ -15,6 +15,7 @@ from inspector.libhmd.capture import NONE, Indices
 Floats = NDArray[np.float32]
 
 _QUAD_HALVES = np.array([[0, 1, 2], [1, 3, 2]])
+_STRAY = 1000  # times as far from the middle as most points are
 
 
 class Posed(Protocol):
@@ -42,12 +43,36 @@ class Mesh:
         return self.positions.reshape(-1, 3)
 
     @cached_property
+    def bounds(self) -> Floats:
+        """The lowest and the highest corner of a box around it."""
+        points = without_strays(self.points)
+        return np.array([points.min(axis=0), points.max(axis=0)] if len(points) else np.zeros((2, 3)), "f4")
+
+    @property
     def radius(self) -> float:
-        return float(np.linalg.norm(np.ptp(self.points, axis=0))) / 2 if len(self.points) else 1.0
+        return max(1.0, float(np.linalg.norm(self.bounds[1] - self.bounds[0])) / 2)
+
+    @cached_property
+    def is_side(self) -> NDArray[np.bool_]:
+        """For the edge from each corner to the next: False if it is the diagonal of a quad."""
+        is_quad = np.bincount(self.faces)[self.faces] == len(_QUAD_HALVES)
+        is_shared = np.isin(self.corners, np.intersect1d(*_QUAD_HALVES))
+        is_side: NDArray[np.bool_] = ~(is_quad[:, None] & is_shared & np.roll(is_shared, -1, axis=1))
+        return is_side
 
     def column(self, values: Table) -> Table:
         """Values for each polygon's corners, rearranged for each triangle's."""
         return values[self.faces[:, None], self.corners]
+
+
+def without_strays(points: ArrayLike) -> Floats:
+    """A part whose coordinate is not set until it is animated can lie anywhere. It must not be framed."""
+    rows = np.asarray(points, np.float32).reshape(-1, 3)
+    if not len(rows):
+        return rows
+    distances = np.abs(rows - np.median(rows, axis=0)).max(axis=1)
+    kept: Floats = rows[distances <= _STRAY * max(1.0, float(np.median(distances)))]
+    return kept
 
 
 def stored_vectors(sources: Table) -> Floats:

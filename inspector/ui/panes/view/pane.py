@@ -1,9 +1,166 @@
-from inspector.session import Change
+"""The frame at the current step, as the console draws it or from any angle."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+
+from inspector.session import Change, Session
 from inspector.ui.pane import Pane
+from inspector.ui.panes.view.gestures import Gestures
+from inspector.ui.panes.view.gl_canvas import GlCanvas, why_no_opengl
+from inspector.ui.panes.view.overlays import OVERLAYS
+from inspector.ui.panes.view.painter_canvas import PainterCanvas
+from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
+from inspector.view.console import ConsoleMode
+from inspector.view.free import FreeMode
+from inspector.view.layers import BLANK, Layer, Scene
+from inspector.view.mode import Mode
+
+_NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
+_MAGNIFICATION_STEP = 2
+_WAITING = "The console's picture comes once the kernels are compiled."
 
 
 class ViewPane(Pane):
     title = "View"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.console, self.free = ConsoleMode(session), FreeMode(session)
+        self._overlaid: list[Layer] | None = None
+        self._gestures = Gestures(self, lambda: self.mode)
+        self._gestures.moved.connect(self._repaint)
+        self._gestures.hovered.connect(self._describe)
+        self._make_actions()
+        self.status, self.notice, self.waiting = plain_label(), plain_label(), plain_label(wrap=True)
+        self.notice.hide()
+        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.waiting.setEnabled(False)
+        self._stage = QStackedWidget()
+        self._stage.addWidget(self.waiting)
+        switches = self._switches.values()
+        self.column.addWidget(strip(*self._modes.actions(), None, *switches, None, self._reset))
+        self.column.addWidget(self._stage, stretch=1)
+        self.column.addWidget(self.notice)
+        self.column.addWidget(self.status)
+        self.canvas: QWidget
+        if cause := why_no_opengl():
+            self._do_without_opengl(cause)
+        else:
+            canvas = GlCanvas(self._scene)
+            canvas.failed.connect(self._replace_failed_canvas, Qt.ConnectionType.QueuedConnection)
+            self._use(canvas)
+
+    def _make_actions(self) -> None:
+        self._modes = QActionGroup(self)
+        self._is_console = self._modes.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
+        self._is_free = self._modes.addAction(switch(self, "Fr&ee", self._show, "2"))
+        self._switches = {
+            each: switch(self, each.text, self._show, each.key, each.starts_on) for each in OVERLAYS
+        }
+        self._reset = self._local_action("Reset &View", self._reset_view, "Home")
+        self._magnifiers = [
+            action(self, "&Magnify", partial(self._magnify, _MAGNIFICATION_STEP), "M"),
+            action(self, "Magnify &Less", partial(self._magnify, 1 / _MAGNIFICATION_STEP), "Shift+M"),
+        ]
+        self._nudges = QMenu("Move Selected Pi&xel", self)
+        for key, step in _NUDGES.items():
+            self._nudges.addAction(self._local_action(f"&{key}", partial(self.console.nudge, *step), key))
+
+    def _local_action(self, text: str, run: Callable[[], object], key: str) -> QAction:
+        """Lists and the hex view need this key too, so it counts only while this pane has the focus."""
+        made = action(self, text, run, key)
+        made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        self.addAction(made)
+        return made
+
+    @property
+    def mode(self) -> Mode:
+        mode = self.free if self._is_free.isChecked() else self.console
+        mode.size[:] = max(1, self.canvas.width()), max(1, self.canvas.height())
+        return mode
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        looks = [*self._modes.actions(), *self._switches.values()]
+        return {"View": [*looks, *self._magnifiers, self._reset, self._nudges.menuAction()]}
+
+    def why_empty(self) -> str | None:
+        return None if self.session.model else "Open an HMD model to see the frame that the console draws."
+
     def refresh(self, changes: Change) -> None:
-        pass
+        self.console.follow(changes)
+        self.free.follow(changes)
+        self._show()
+
+    def set_watched(self, is_watched: bool) -> None:
+        super().set_watched(is_watched)
+        self._repaint()
+
+    def frame_selection(self) -> None:
+        mesh, focus = self.session.mesh, self.session.focus
+        if mesh is None or not self.canvas.isVisible() or not self._is_watched:
+            return
+        is_texture = focus.rect is not None or focus.document not in (None, self.session.model)
+        if not is_texture or focus.pixel or len(self.mode.selected(mesh)):
+            self.mode.frame(mesh)
+            self._repaint()
+
+    def _use(self, canvas: QWidget) -> None:
+        self.canvas = canvas
+        canvas.setAccessibleName("Picture")
+        self._gestures.watch(canvas)
+        self._stage.addWidget(canvas)
+
+    def _do_without_opengl(self, cause: str) -> None:
+        self._use(PainterCanvas(self._scene))
+        self._is_free.setEnabled(False)
+        self.notice.setText(f"No Free mode: {cause}.")
+        self.notice.setToolTip(plain_tip(self.notice.text()))
+        self.notice.show()
+
+    def _replace_failed_canvas(self, cause: str) -> None:
+        if isinstance(self.canvas, GlCanvas):
+            self.canvas.deleteLater()
+            self._do_without_opengl(cause)
+            self._is_console.setChecked(True)
+            self._show()
+
+    def _show(self) -> None:
+        self._overlaid = None
+        is_waiting = self.mode is self.console and not self.session.can_draw
+        advice = " Free mode (2) already works." if self._is_free.isEnabled() else ""
+        self.waiting.setText(_WAITING + advice)
+        self._stage.setCurrentWidget(self.waiting if is_waiting else self.canvas)
+        self.status.setVisible(not is_waiting)
+        self._nudges.setEnabled(self.mode is self.console and self.session.focus.pixel is not None)
+        self._repaint()
+
+    def _scene(self) -> Scene:
+        if not self._is_watched:  # Qt paints an OpenGL widget whenever it is resized, even behind a tab
+            return BLANK
+        if self._overlaid is None:
+            chosen = (each for each, its_switch in self._switches.items() if its_switch.isChecked())
+            self._overlaid = [layer for each in chosen for layer in each.layers(self.mode)]
+        return self.mode.scene(self._overlaid)
+
+    def _repaint(self) -> None:
+        self.canvas.update()
+        self._describe()
+
+    def _describe(self) -> None:
+        if self._is_watched:
+            self.status.setText(self.mode.describe(self._gestures.place))
+
+    def _magnify(self, factor: float) -> None:
+        """Around the selected pixel, if there is one."""
+        mode, pixel = self.mode, self.session.focus.pixel
+        place = self.console.magnifier.place_of(pixel) if pixel and mode is self.console else mode.size / 2
+        mode.magnify(factor, place)
+        self._repaint()
+
+    def _reset_view(self) -> None:
+        self.mode.reset()
+        self._repaint()

@@ -1,0 +1,172 @@
+"""Console mode: the emulated GPU's picture. Its space is the picture's pixels, and its camera the setup's."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from gpu.vram import STP_BIT, to_rgba
+from gte.matrix import Transform
+from inspector.camera import FARTHEST, Doubles, Orbit, framed, half_view
+from inspector.documents.base import Document
+from inspector.libhmd.capture import Fate, Indices
+from inspector.libhmd.setup import LookAt, Setup
+from inspector.mesh import Floats, Mesh
+from inspector.session import Change, Session
+from inspector.view.layers import Layer, Lines, Occluder, Picture, Scene, grid
+from inspector.view.magnifier import Magnifier
+from inspector.view.mode import Mode, dragged
+from inspector.view.projection import PIXEL_CENTRE, ConsoleCamera
+
+_SURROUND = "#17171a"
+_GRID_COLOUR, _GRID_OPACITY = "#808080", 0.3
+_GRID_SCALE = 8  # the pixel grid shows once a pixel is this large
+_FRAMED_PIXELS = 32
+
+
+class ConsoleMode(Mode):
+    help = "Click a pixel. Drag orbits the camera, the wheel dollies it, Ctrl+wheel magnifies."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.magnifier = Magnifier(self._setup.screen, self.size)
+        self._model: Document | None = None
+        self._first_views: WeakKeyDictionary[Document, LookAt | Transform] = WeakKeyDictionary()
+        self._unrounded: tuple[LookAt, Orbit] | None = None
+        self._triangles: Floats | None = None
+
+    @property
+    def _setup(self) -> Setup:
+        return self.session.workspace.setup
+
+    def follow(self, changes: Change) -> None:
+        model, pixel = self.session.model, self.session.focus.pixel
+        if model is not self._model or tuple(self.magnifier.screen) != self._setup.screen:
+            self._model, self.magnifier = model, Magnifier(self._setup.screen, self.size)
+        if model:
+            self._first_views.setdefault(model, self._setup.view)
+        if changes & Change.FRAME:
+            self._triangles = None
+        if changes & Change.STEP:
+            vars(self).pop("_picture", None)
+        if changes & Change.FOCUS and not changes & Change.FRAME and pixel:
+            self.magnifier.reveal(pixel)
+
+    def scene(self, overlays: Sequence[Layer]) -> Scene:
+        layers, mesh = list(self._picture), self.session.mesh
+        if self.magnifier.scale.min() >= _GRID_SCALE:
+            lines = grid(*(np.arange(side + 1.0) for side in self._setup.screen))
+            layers.append(Lines(lines, _GRID_COLOUR, _GRID_OPACITY, on_top=True))
+        if mesh and any(isinstance(each, Lines) and not each.on_top for each in overlays):
+            layers.append(Occluder(self.triangles(mesh)[self.shown(mesh)]))
+        return Scene(_SURROUND, self.magnifier.to_clip, [*layers, *overlays])
+
+    @cached_property
+    def _picture(self) -> list[Layer]:
+        cells = self.session.moment.picture
+        return [] if cells is None else [Picture(to_rgba(cells))]
+
+    def triangles(self, mesh: Mesh) -> Floats:
+        """Where the GTE put a polygon that was drawn, and where it would have put any other."""
+        if self._triangles is None:
+            camera = ConsoleCamera(self._setup)
+            self._triangles = camera.to_picture(mesh.positions)
+            if capture := self.session.capture:
+                is_drawn = capture.polygons["fate"][mesh.faces] == Fate.EMITTED
+                screen = capture.polygons["corners"]["screen"]
+                recorded = np.stack([mesh.column(screen["sx"]), mesh.column(screen["sy"])], axis=-1)
+                self._triangles[is_drawn, :, :2] = camera.from_gte(recorded[is_drawn])
+        return self._triangles
+
+    def packet_triangles(self, packet: int) -> Floats:
+        assert self.session.capture
+        row = self.session.capture.packets[packet]
+        corners = row["corners"][: row["corner_count"]]
+        points = np.zeros((len(corners), 3), np.float32)
+        points[:, :2] = ConsoleCamera(self._setup).from_gte(np.column_stack([corners["sx"], corners["sy"]]))
+        return np.array([points[first : first + 3] for first in range(len(points) - 2)])
+
+    def shown(self, mesh: Mesh) -> Indices:
+        capture = self.session.capture
+        drawn = capture.packets["polygon"][self.session.moment.drawn] if capture else ()
+        return np.flatnonzero(np.isin(mesh.faces, drawn))
+
+    def arrows(self, mesh: Mesh, chosen: Indices, vectors: Floats) -> Floats:
+        camera, points, starts = (
+            ConsoleCamera(self._setup),
+            mesh.positions[chosen],
+            self.triangles(mesh)[chosen],
+        )
+        return np.stack(
+            [starts, starts + camera.to_picture(points + vectors) - camera.to_picture(points)], -2
+        )
+
+    def turn(self, movement: Doubles) -> None:
+        self._look(dragged(self._orbit, movement))
+
+    def pan(self, movement: Doubles) -> None:
+        if self.magnifier.zoom > 1:
+            self.magnifier.pan(movement)
+        else:
+            self._look(self._orbit.panned(*(-2 * movement / self.magnifier.extent * half_view(self._setup))))
+
+    def dolly(self, factor: float, place: Doubles) -> None:
+        direction = (2 * self.magnifier.to_picture(place) / self._setup.screen - 1) * half_view(self._setup)
+        orbit = self._orbit
+        self._look(orbit.zoomed(min(1 / factor, FARTHEST / orbit.distance), *direction))
+
+    def magnify(self, factor: float, place: Doubles) -> None:
+        self.magnifier.magnify(factor, place)
+
+    def click(self, place: Doubles) -> None:
+        if pixel := self.magnifier.pixel_at(place):
+            self.session.select(self.session.links.pixel(*pixel))
+
+    def nudge(self, right: int, down: int) -> None:
+        pixel, frame = self.session.focus.pixel, self.session.frame
+        if pixel and frame and frame.screen.contains(x := pixel[0] + right, y := pixel[1] + down):
+            self.session.select(self.session.links.pixel(x, y))
+
+    def frame(self, mesh: Mesh) -> None:
+        """A pixel is magnified instead: after a move of the camera it would show something else."""
+        if pixel := self.session.focus.pixel:
+            middle = np.array(pixel) + PIXEL_CENTRE
+            corners = np.nan_to_num(self.triangles(mesh)[self.selected(mesh), :, :2] - middle)
+            self.magnifier.frame(middle, 2 * np.abs(corners).max(axis=(0, 1), initial=0) + _FRAMED_PIXELS)
+        elif len(mesh.points):
+            self.magnifier.zoom = 1
+            self.session.workspace.set_setup(framed(self._setup, self.points_to_frame(mesh), self._orbit))
+
+    def reset(self) -> None:
+        self.magnifier.zoom = 1
+        if self.session.model and (view := self._first_views.get(self.session.model)):
+            self.session.workspace.set_setup(replace(self._setup, view=view))
+
+    def describe(self, place: Doubles | None) -> str:
+        pixel = (None if place is None else self.magnifier.pixel_at(place)) or self.session.focus.pixel
+        picture, capture = self.session.moment.picture, self.session.capture
+        if pixel is None or picture is None:
+            if capture and len(capture.polygons) and not len(capture.packets):
+                return "No driver drew any of this model's polygons. Free mode shows where they are."
+            return self.help
+        cell = int(picture[pixel[::-1]])
+        red, green, blue = (cell >> shift & 31 for shift in (0, 5, 10))
+        parts = [f"Pixel {pixel}", f"{cell:#06x}", f"R {red}  G {green}  B {blue}"]
+        parts += ["mask bit set"] if cell & STP_BIT else []
+        parts += [f"magnified {self.magnifier.zoom:.3g} times"] if self.magnifier.zoom > 1 else []
+        return "    ".join(parts)
+
+    @property
+    def _orbit(self) -> Orbit:
+        """A view holds whole numbers, which would swallow a slow drag. So its orbit is kept beside it."""
+        if self._unrounded and self._unrounded[0] == self._setup.view:
+            return self._unrounded[1]
+        mesh = self.session.mesh
+        return Orbit.of(self._setup.view, mesh.bounds.mean(axis=0) if mesh else (0, 0, 0))
+
+    def _look(self, orbit: Orbit) -> None:
+        view = orbit.look_at(self._setup.view)
+        self._unrounded = view, orbit
+        self.session.workspace.set_setup(replace(self._setup, view=view))

@@ -1,0 +1,75 @@
+"""A model's triangles with the colours and textures that the console gives them, seen or not."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from formats.hmd.type_word import FOG, STP
+from gpu.gp0 import OPCODE_SHIFT, RAW_TEXTURE, SEMI_TRANSPARENT
+from gte.fixed import ONE
+from inspector.camera import Doubles
+from inspector.libhmd.capture import NEUTRAL_GREY, NONE, Capture, Indices
+from inspector.libhmd.setup import Setup
+from inspector.mesh import Floats, Mesh, Posed
+from inspector.view.projection import ConsoleCamera
+
+# How many numbers each attribute of surface.vert takes: position, colour, uv and material.
+ATTRIBUTES = (3, 3, 2, 4)
+_WINDOW_BITS = 0xFFFFF
+_QUOTIENT_ONE = 1 << 16  # the GTE's H / z
+
+
+def surface_vertices(mesh: Mesh, posed: Posed, setup: Setup) -> Floats:
+    """Triangle, corner, number."""
+    polygons, corners = posed.polygons, posed.polygons["corners"]
+    commands = corners["colour"][mesh.faces, 0] >> OPCODE_SHIFT
+    pages = polygons["tpage"][mesh.faces]
+    colours = estimated_colours(mesh, posed, setup)
+    if isinstance(posed, Capture):
+        is_known = is_shaded(posed)[mesh.faces]
+        colours[is_known] = channels(mesh.column(corners["shade"])[is_known])
+    colours[(pages != NONE) & (commands & RAW_TEXTURE != 0)] = channels(np.array(NEUTRAL_GREY))
+    is_blended = (_type_words(mesh, posed) & STP | commands & SEMI_TRANSPARENT) != 0
+    windows = polygons["window"][mesh.faces] & _WINDOW_BITS
+    materials = np.column_stack([pages, polygons["clut"][mesh.faces], windows, is_blended])
+    parts = mesh.positions, colours, corner_uvs(mesh, posed), materials[:, None].repeat(3, axis=1)
+    return np.concatenate(parts, axis=-1, dtype=np.float32)
+
+
+def corner_uvs(mesh: Mesh, posed: Posed) -> Doubles:
+    return channels(mesh.column(posed.polygons["corners"]["uv"]))[..., :2]
+
+
+def channels(words: Indices) -> Doubles:
+    return np.asarray(words[..., None] >> np.array([0, 8, 16]) & 0xFF, float)
+
+
+def is_shaded(capture: Capture) -> NDArray[np.bool_]:
+    """For each polygon, whether a driver lit all its corners, and from the front."""
+    polygons, packets = capture.polygons, capture.packets
+    own = packets["polygon"] != NONE
+    corner_counts = np.zeros(len(polygons), np.int64)
+    corner_counts[packets["polygon"][own]] = packets["corner_count"][own]
+    is_front = np.where(polygons["reversed"], -polygons["area"], polygons["area"]) >= 0
+    return np.asarray((corner_counts == polygons["corner_count"]) & is_front)
+
+
+def estimated_colours(mesh: Mesh, posed: Posed, setup: Setup) -> Doubles:
+    """The GTE's lighting and fog, without its rounding."""
+    light = np.zeros(mesh.normals.shape) + np.array(setup.ambient) / ONE
+    for each in setup.lights:
+        if length := np.linalg.norm(each.direction):
+            facing = mesh.normals @ (np.array(each.direction) / -length)
+            light += facing.clip(0)[..., None] * np.array(each.colour) / 255
+    corners = posed.polygons["corners"]
+    light[mesh.column(corners["normal"]["call"]) == NONE] = 1
+    colours = channels(mesh.column(corners["colour"])) * light.clip(0)
+    fogged = _type_words(mesh, posed) & FOG != 0
+    quotients = _QUOTIENT_ONE * setup.projection / ConsoleCamera(setup).depths(mesh.positions[fogged]).clip(1)
+    fog = ((quotients * setup.fog.dqa + setup.fog.dqb) / ONE / ONE).clip(0, 1)
+    colours[fogged] += (np.array(setup.fog.colour) - colours[fogged]) * fog[..., None]
+    return np.asarray(colours.clip(0, 255))
+
+
+def _type_words(mesh: Mesh, posed: Posed) -> Indices:
+    words = np.array([each.type.word if each.type else 0 for _, each in posed.hmd.calls], np.int64)
+    return np.asarray(words[posed.polygons["call"][mesh.faces]])

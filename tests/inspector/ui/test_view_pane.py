@@ -1,0 +1,249 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QImage, QWheelEvent
+from PySide6.QtWidgets import QApplication
+
+from formats.hmd.writer import HmdWriter, NewImage
+from gpu.vram import TexturePage, clut_word, to_rgb
+from inspector.demos import FIRST_DEMO
+from inspector.libhmd.setup import LookAt
+from inspector.session import Session
+from inspector.steps import Phase, Step
+from inspector.ui.panes.view import pane as pane_module
+from inspector.ui.panes.view.pane import ViewPane
+from inspector.ui.theme import SELECTION
+from inspector.view.surface import channels, estimated_colours, is_shaded
+from inspector.workspace import Workspace
+from tests import samples
+
+Key, Button, Modifier = Qt.Key, Qt.MouseButton, Qt.KeyboardModifier
+RED, GREEN = (255, 0, 0), (0, 255, 0)
+
+
+class Viewer:
+    """The pane, as a user has it."""
+
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.session = qtbot, window, window.session
+        self.pane = window.pane(ViewPane)
+        self.pane.canvas.setFocus()
+
+    @property
+    def middle(self):
+        return self.pane.canvas.rect().center()
+
+    def press(self, *keys):
+        for key in keys:
+            self.qtbot.keyClick(self.pane.canvas, key)
+
+    def click(self, place):
+        self.qtbot.mouseClick(self.pane.canvas, Button.LeftButton, pos=place)
+
+    def drag(self, button, *steps):
+        place = self.middle
+        self.qtbot.mousePress(self.pane.canvas, button, pos=place)
+        for step in steps:
+            place += QPoint(*step)
+            self.qtbot.mouseMove(self.pane.canvas, place)
+        self.qtbot.mouseRelease(self.pane.canvas, button, pos=place)
+
+    def roll(self, place, notches, modifier=Modifier.NoModifier):
+        at, turn, phase = QPointF(place), QPoint(0, 120 * notches), Qt.ScrollPhase.NoScrollPhase
+        event = QWheelEvent(at, at, QPoint(), turn, Button.NoButton, modifier, phase, False)
+        QApplication.sendEvent(self.pane.canvas, event)
+        self.qtbot.wait(5)
+
+    def pixels(self):
+        image = self.pane.canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGBX8888)
+        return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3]
+
+    def places(self, colour):
+        """A row of (x, y) for each place that shows it."""
+        return np.argwhere((self.pixels() == colour).all(axis=2))[:, ::-1]
+
+    def place_of(self, colour):
+        return QPoint(*np.median(self.places(colour), axis=0).astype(int).tolist())
+
+    def outline(self):
+        return self.places(QColor(SELECTION).getRgb()[:3])
+
+    def look(self, **changes):
+        self.session.workspace.set_setup(replace(self.session.workspace.setup, **changes))
+
+
+@pytest.fixture
+def view(qtbot, open_window, tmp_path):
+    def show(model=None, **options):
+        path = samples.write(tmp_path / "model.hmd", model or samples.two_squares())
+        return Viewer(qtbot, open_window(path, **options))
+
+    return show
+
+
+@pytest.fixture(params=["opengl", "painter"])
+def either_canvas(request, monkeypatch):
+    if request.param == "painter":
+        monkeypatch.setattr(pane_module, "why_no_opengl", lambda: "this is a test")
+
+
+@pytest.mark.parametrize("screen", [(320, 240), (640, 240), (256, 480)])
+def test_any_screen_is_shown_at_four_to_three_with_the_outline_on_its_polygon(view, either_canvas, screen):
+    viewer = view()
+    viewer.look(screen=screen)
+    background = viewer.places(to_rgb(viewer.session.moment.picture[0, :1])[0])
+    width, height = np.ptp(background, axis=0)
+    assert width / height == pytest.approx(4 / 3, abs=0.01)
+    green = viewer.places(GREEN)
+    viewer.click(viewer.place_of(GREEN))
+    assert viewer.session.focus.polygons == (1,)
+    assert np.abs(viewer.outline().min(axis=0) - green.min(axis=0)).max() <= 4
+    assert np.abs(viewer.outline().max(axis=0) - green.max(axis=0)).max() <= 4
+
+
+def test_a_drag_orbits_with_one_sort_for_many_moves_and_home_undoes_it(view, either_canvas):
+    viewer = view()
+    first, sorts = viewer.session.workspace.setup.view, []
+    viewer.session.workspace.setup_changed.connect(lambda: sorts.append(1))
+    viewer.drag(Button.LeftButton, *[(3, 0)] * 20)
+    turned = viewer.session.workspace.setup.view
+    assert turned.eye[0] < first.eye[0] and turned.target == first.target
+    assert len(sorts) == 1 and viewer.session.focus.pixel is None
+    viewer.press(Key.Key_Home)
+    assert viewer.session.workspace.setup.view == first
+
+
+@pytest.mark.parametrize("mode", ["1", "2"])
+def test_the_wheel_comes_nearer_and_a_middle_drag_carries_the_model_along(view, mode):
+    viewer = view()
+    viewer.press(mode)
+    area = len(viewer.places(GREEN))
+    viewer.roll(viewer.middle, -3)
+    assert len(viewer.places(GREEN)) < area * 0.6
+    before = viewer.place_of(GREEN)
+    viewer.drag(Button.MiddleButton, (30, -20))
+    assert (viewer.place_of(GREEN) - before - QPoint(30, -20)).manhattanLength() < 10
+
+
+def test_magnifying_keeps_the_pixel_under_the_cursor_and_arrows_nudge_it(view):
+    viewer = view()
+    setup, place = viewer.session.workspace.setup, viewer.place_of(GREEN)
+    viewer.click(place)
+    x, y = viewer.session.focus.pixel
+    viewer.roll(place, 9, Modifier.ControlModifier)
+    assert f"({x}, {y})" in viewer.pane.status.text() and "0x03e0" in viewer.pane.status.text()
+    assert not len(viewer.places(RED))
+    viewer.drag(Button.MiddleButton, (40, 0))
+    assert viewer.session.workspace.setup == setup
+    viewer.press(Key.Key_Right, Key.Key_Up, Key.Key_Up)
+    assert viewer.session.focus.pixel == (x + 1, y - 2)
+
+
+@pytest.mark.parametrize("mode", ["1", "2"])
+def test_only_the_calls_done_are_shown_and_overlays_switch(view, mode):
+    viewer = view()
+    viewer.press(mode, "s")
+    viewer.session.go_to(Step(Phase.CALL, 0))
+    assert len(viewer.places(RED)) and not len(viewer.places(GREEN))
+    plain = viewer.pixels()
+    for key in "ws":
+        viewer.press(key)
+        assert (viewer.pixels() != plain).any()
+        viewer.press(key)
+        assert (viewer.pixels() == plain).all()
+
+
+@pytest.mark.parametrize("mode", ["1", "2"])
+def test_a_culled_and_hidden_selection_shows_and_space_frames_it(view, mode):
+    viewer = view()
+    viewer.look(view=LookAt(eye=(0, 0, 8000)))
+    viewer.press(mode)
+    viewer.roll(viewer.middle, -4)
+    viewer.session.select(viewer.session.links.polygons((1,)))
+    assert viewer.session.focus.packet is None and len(viewer.outline())
+    viewer.press(Key.Key_Space)
+    assert np.ptp(viewer.outline()[:, 1]) > 0.7 * viewer.pane.canvas.height()
+
+
+def test_space_leaves_the_camera_alone_when_a_texture_is_selected(view):
+    viewer = view(samples.textured_square())
+    viewer.look(view=LookAt())
+    viewer.session.select(viewer.session.links.cell(640, 0))
+    viewer.press(Key.Key_Space)
+    assert viewer.session.workspace.setup.view == LookAt()
+
+
+def test_free_mode_draws_and_picks_through_transparent_texels(view):
+    writer = HmdWriter()
+    cells = np.zeros((16, 4), np.uint16)
+    cells[:, :2] = 0x1111
+    writer.add_image(NewImage(640, 0, cells), NewImage(0, 480, np.eye(1, 16, 1, np.uint16) * samples.RED))
+    texture = {
+        "uv": [[0, 0xF, 0xF00, 0xF0F]],
+        "tpage": TexturePage(640, 0, 4).word,
+        "clut": clut_word(0, 480),
+    }
+    samples.add_square(writer, writer.add_coordinate() + 1, 0x00040051, c=[[0x2D000000]], **texture)
+    samples.add_square(writer, writer.add_coordinate(translation=(0, 0, 10)) + 1, c=[[0x2800FF00]])
+    viewer = view(writer.to_bytes())
+    viewer.press("2")
+    assert len(viewer.places(GREEN)) > len(viewer.places(RED)) / 2
+    for row, place in enumerate([viewer.place_of(RED), viewer.place_of(GREEN)]):
+        viewer.click(place)
+        assert viewer.session.focus.polygons == (row,)
+    viewer.click(QPoint(1, 1))
+    assert viewer.session.focus.polygons == ()
+
+
+def test_polygons_that_were_not_drawn_are_lit_as_the_others_were():
+    session = Session(Workspace([FIRST_DEMO]))
+    mesh, capture = session.mesh, session.capture
+    known = is_shaded(capture)[mesh.faces]
+    recorded = channels(mesh.column(capture.polygons["corners"]["shade"]))
+    assert np.abs(estimated_colours(mesh, capture, capture.setup) - recorded)[known].max() < 4
+
+
+def test_the_picture_survives_floating_and_a_reset_of_the_layout(view, qtbot):
+    viewer = view()
+    viewer.press("2")
+    docks = viewer.window.docks
+    dock = docks.docks[ViewPane]
+    for move in (lambda: dock.setFloating(True), lambda: dock.setFloating(False), docks.reset):
+        move()
+        qtbot.wait(30)
+        assert len(viewer.places(GREEN)) and len(viewer.places(RED))
+
+
+def test_free_mode_works_while_the_kernels_compile(view):
+    viewer = view(can_draw=False)
+    assert viewer.pane.waiting.isVisible()
+    viewer.press("2")
+    viewer.click(viewer.place_of(GREEN))
+    assert viewer.session.focus.polygons == (1,)
+    viewer.press("1")
+    viewer.session.start_drawing()
+    assert len(viewer.places(GREEN)) and not viewer.pane.waiting.isVisible()
+
+
+def test_a_broken_pyopengl_leaves_the_console_picture(view, qtbot, monkeypatch):
+    monkeypatch.setitem(sys.modules, "OpenGL", None)
+    viewer = view()
+    qtbot.waitUntil(viewer.pane.notice.isVisible)
+    viewer.press("2")
+    assert "OpenGL did not start" in viewer.pane.notice.text()
+    assert viewer.pane.mode is viewer.pane.console and len(viewer.places(GREEN))
+
+
+def test_a_platform_without_opengl_is_noticed():
+    script = (
+        "from PySide6.QtGui import QGuiApplication; application = QGuiApplication([]);"
+        "from inspector.ui.panes.view.gl_canvas import why_no_opengl; print(why_no_opengl())"
+    )
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen", "DISPLAY": ""}
+    result = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+    assert "OpenGL" in result.stdout
