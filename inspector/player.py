@@ -13,7 +13,9 @@ class Player:
         self._sorter = Sorter(hmd, setup)
         self._scanned = self._sorter.runtime.snapshot()
 
-    def frame(self, setup: Setup, loaded: Cells) -> Frame:
+    def frame(self, setup: Setup, loaded: Cells, number: int = 0) -> Frame:
         self._sorter.runtime.restore(self._scanned)
         self._sorter.runtime.configure(setup)
+        for _ in range(number):
+            self._sorter.sort()
         return Frame(self._sorter.sort(), loaded)

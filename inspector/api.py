@@ -1,0 +1,65 @@
+"""The Python interface, as docs/api.md describes it. The rest of this package may change in any release."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inspector.errors import InspectorError
+from inspector.kernels import use_cache
+from inspector.workspace import Workspace
+
+__all__ = ["Assets", "Finding", "Frame", "InspectorError", "open_files"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: str
+    message: str
+    hint: str
+    assets: tuple[str, ...]
+    offset: int | None
+    rect: tuple[int, int, int, int] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    picture: NDArray[np.uint16]
+    packets: list[tuple[int, list[int]]]
+
+
+class Assets:
+    """Files that share one VRAM. `open_files` makes it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [
+            Finding(each.code, each.severity, each.message, each.hint, each.assets, each.offset, each.rect)
+            for each in self._workspace.findings()
+        ]
+
+    @property
+    def vram(self) -> NDArray[np.uint16]:
+        return self._workspace.loading.vram.cells.copy()
+
+    def run_frame(self, number: int = 0) -> Frame:
+        workspace = self._workspace
+        if workspace.model is None:
+            raise InspectorError("a frame needs an HMD or a setup file, and none is open")
+        use_cache()
+        from inspector.player import Player
+
+        frame = Player(workspace.model.hmd, workspace.setup).frame(workspace.setup, self.vram, number)
+        capture, order = frame.capture, frame.capture.draw_order
+        packets = [(int(capture.packets["slot"][i]), capture.packet_words(i).tolist()) for i in order]
+        return Frame(frame.draw(order)[frame.screen.slices], packets)
+
+
+def open_files(*paths: str | os.PathLike[str]) -> Assets:
+    return Assets(Workspace(map(Path, paths)))

@@ -1,0 +1,48 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from inspector.checks.catalogue import CATALOGUE
+from inspector.cli import COMMANDS
+from inspector.demos import FIRST_DEMO
+from scripts.findings_page import PAGE, page_text
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def test_the_list_of_findings_is_current():
+    assert text_of(PAGE) == page_text()
+
+
+def test_every_code_that_the_source_raises_is_in_the_catalogue():
+    source = "".join(
+        text_of(path) for name in ("formats", "inspector") for path in (ROOT / name).rglob("*.py")
+    )
+    raised = set(
+        re.findall(r'(?:Fault|DriverStop|Finding|fault|about|report)\(\s*(?:\w+,\s*)?"([a-z0-9-]+)"', source)
+    )
+    assert len(raised) > 20
+    assert raised <= CATALOGUE.keys()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", text_of(page))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_every_page_and_the_manual_every_command():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in text_of(PAGES[0])] == []
+    assert [name for name in COMMANDS if f"`{name} " not in text_of(ROOT / "docs" / "command-line.md")] == []
+
+
+def test_the_api_example_runs(capsys):
+    example = re.search(r"```python\n(.*?)```", text_of(ROOT / "docs" / "api.md"), re.DOTALL)[1]
+    exec(example.replace('"figure.setup.json"', repr(str(FIRST_DEMO))), {})
+    assert "(480, 640)" in capsys.readouterr().out
