@@ -16,15 +16,17 @@ from gpu.vram import (
     Rect,
     blank_vram,
     fetch,
+    palette_indices,
     store,
     texel_colours,
     texture_rgba,
     to_rgba,
     wrapped_pieces,
 )
-from inspector.vram.textures import Texture, Upload
+from inspector.vram.textures import Block, Texture, Upload
 
 NOBODY = -1
+TRUE_COLOUR = 24
 SUBCELLS = 4  # a picture of VRAM needs this many columns for each cell to show 4-bit texels
 
 
@@ -48,38 +50,50 @@ class LoadedVram:
         index = self.owners[y % VRAM_HEIGHT, x % VRAM_WIDTH]
         return None if index == NOBODY else self.uploads[index]
 
-    def palettes(self, texture: Texture) -> Cells:
-        """As they now stand in VRAM, whoever wrote them."""
-        return split_palettes(fetch(self.cells, texture.clut.rect) if texture.clut else None, texture.depth)
+    def has_loaded(self, block: Block | None) -> bool:
+        return block in self._blocks
 
-    def texture_picture(self, texture: Texture, palette: int = 0) -> Pixels:
-        rect = texture.pixels.rect if texture.pixels else Rect(0, 0, 0, 0)
-        return texture_rgba(fetch(self.cells, rect), texture.depth, _row(self.palettes(texture), palette))
+    @cached_property
+    def _blocks(self) -> set[Block]:
+        return {upload.block for upload in self.uploads}
+
+    def palettes(self, texture: Texture) -> Cells:
+        """As they now stand in VRAM, whoever wrote them. There are none until its CLUT is loaded."""
+        return split_palettes(fetch(self.cells, self._clut_rect(texture)), texture.depth)
+
+    def _clut_rect(self, texture: Texture) -> Rect:
+        return texture.clut.rect if texture.clut and self.has_loaded(texture.clut) else Rect(0, 0, 0, 0)
 
     @cached_property
     def natural_picture(self) -> Pixels:
-        """Each cell in the depth and palette of the texture that wrote it, SUBCELLS columns wide."""
-        colours = np.repeat(self.cells, SUBCELLS, axis=1)
-        for index, upload in enumerate(self.uploads):
-            depth = upload.texture.depth
-            if upload.is_clut or depth >= CELL_BITS:
-                continue
-            palette = _row(self.palettes(upload.texture), 0)
-            for piece, _ in wrapped_pieces(upload.rect):
-                paint(colours, piece, self.cells, depth, palette, self.owners[piece.slices] == index)
-        return to_rgba(colours)
+        """Each cell in the depth and first palette of the texture that wrote it, SUBCELLS columns wide."""
+        depths = [CELL_BITS if upload.is_clut else upload.texture.depth for upload in self.uploads]
+        depth_of_cell = np.array([*depths, CELL_BITS], np.uint8)[self.owners]  # NOBODY takes the last
+        colours = np.repeat(self.cells[..., None], SUBCELLS, axis=2)
+        for depth in {4, 8}.intersection(depths):
+            where = depth_of_cell == depth
+            indices = palette_indices(self.cells[where][:, None], depth)
+            texels = self._first_palettes(depth)[self.owners[where][:, None], indices]
+            colours[where] = np.repeat(texels, SUBCELLS * depth // CELL_BITS, axis=1)
+        picture = to_rgba(colours)
+        for index in np.unique(self.owners[depth_of_cell == TRUE_COLOUR]).tolist():
+            self._paint_true_colour(picture, index)
+        return picture.reshape(VRAM_HEIGHT, VRAM_WIDTH * SUBCELLS, -1)
 
+    def _first_palettes(self, depth: int) -> Cells:
+        """A row for each upload. One without a CLUT gets greys."""
+        x, y, w, _ = np.array([self._clut_rect(upload.texture) for upload in self.uploads]).T[..., None]
+        entries = np.arange(1 << depth)
+        stored = np.where(entries < w, self.cells[y % VRAM_HEIGHT, (x + entries) % VRAM_WIDTH], 0)
+        greys = texel_colours(entries.astype(np.uint16)[:, None], depth, None)[:, 0]
+        return np.where(w == 0, greys, stored)
 
-def paint(
-    picture: Cells, rect: Rect, vram: Cells, depth: int, palette: Cells | None, where: NDArray[np.bool]
-) -> None:
-    """Show some cells of `rect` at a depth, in a picture that has SUBCELLS columns for each."""
-    texels = np.repeat(
-        texel_colours(vram[rect.slices], depth, palette), SUBCELLS * depth // CELL_BITS, axis=1
-    )
-    area = Rect(rect.x * SUBCELLS, rect.y, rect.w * SUBCELLS, rect.h)
-    np.copyto(picture[area.slices], texels, where=np.repeat(where, SUBCELLS, axis=1))
-
-
-def _row(palettes: Cells, index: int) -> Cells | None:
-    return palettes[min(index, len(palettes) - 1)] if len(palettes) else None
+    def _paint_true_colour(self, picture: Pixels, index: int) -> None:
+        upload = self.uploads[index]
+        for piece, source in wrapped_pieces(upload.rect):
+            texels = texture_rgba(upload.block.cells[source.slices[0]], TRUE_COLOUR, None)
+            if texels.size:
+                subcells = np.arange(source.x * SUBCELLS, (source.x + source.w) * SUBCELLS)
+                columns = subcells.reshape(-1, SUBCELLS) * CELL_BITS // (SUBCELLS * TRUE_COLOUR)
+                is_own = self.owners[piece.slices] == index
+                picture[piece.slices][is_own] = texels.take(columns, axis=1, mode="clip")[is_own]

@@ -7,6 +7,8 @@ from gpu.gp0 import texture_window
 from gpu.vram import Rect, TexturePage, clut_position
 from inspector.libhmd.capture import NONE
 
+_ROUND_A_QUAD = [0, 1, 3, 2]  # the GPU takes its corners in a Z
+
 
 def page_of(polygon: np.void) -> TexturePage | None:
     return None if polygon["tpage"] == NONE else TexturePage.from_word(int(polygon["tpage"]))
@@ -28,6 +30,18 @@ def texel_rect(polygon: np.void) -> Rect | None:
     us = (np.arange(left, right + 1) & ~mask_u | offset_u & mask_u) // page.texels_per_cell
     vs = np.arange(top, bottom + 1) & ~mask_v | offset_v & mask_v
     return Rect(page.x + int(us.min()), page.y + int(vs.min()), int(np.ptp(us)) + 1, int(np.ptp(vs)) + 1)
+
+
+def uv_outline(polygon: np.void) -> NDArray[np.float64]:
+    """Points round what a textured polygon reads, in cells. One that tiles has the rectangle it repeats."""
+    page, rect = page_of(polygon), texel_rect(polygon)
+    assert page and rect
+    if any(texture_window(int(polygon["window"]))[:2]):
+        x, y, w, h = rect
+        return np.array([(x, y), (x + w, y), (x + w, y + h), (x, y + h)], float)
+    centres = uvs_of(polygon) + 0.5
+    around = centres[_ROUND_A_QUAD] if len(centres) == len(_ROUND_A_QUAD) else centres
+    return np.column_stack([page.x + around[:, 0] / page.texels_per_cell, page.y + around[:, 1]])
 
 
 def clut_rect(polygon: np.void) -> Rect | None:

@@ -1,9 +1,152 @@
-from inspector.session import Change
+"""The VRAM pane: it ties the map, the preview and the line under them to the session."""
+
+from collections.abc import Mapping, Sequence
+from math import floor
+from pathlib import Path
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+
+from inspector.findings import Finding
+from inspector.session import Change, Session
+from inspector.steps import Phase
 from inspector.ui.pane import Pane
+from inspector.ui.panes.vram.map import VramMap
+from inspector.ui.panes.vram.preview import Preview
+from inspector.ui.panes.vram.readout import aimed_at, describe_cell, palette_entry, summary
+from inspector.ui.panes.vram.selection import highlight_of, sample_of, selected_rect
+from inspector.ui.widgets import action, plain_label, strip, switch
+from inspector.vram.annotated import Marks
+from inspector.vram.loaded import LoadedVram
+from inspector.vram.profiles import NO_PROFILE
+
+_WIDE = 1.55  # from this ratio of width to height, the preview goes beside the map
+_MAP_SHARE_BESIDE, _MAP_SHARE_ABOVE, _MAP_SHARE_WITH_ONE_TEXTURE = 0.69, 0.6, 0.4
 
 
 class VramPane(Pane):
     title = "VRAM"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.map, self.preview, self.readout = VramMap(), Preview(), plain_label()
+        self.raw = switch(self, "VRAM as Raw &16-bit", self._show_loaded, "Ctrl+Shift+R")
+        self.fit = action(self, "Fit &VRAM", self._fit, "Ctrl+Shift+M")
+        self.raw.setIconText("Raw 16-bit")
+        self.fit.setIconText("Fit")
+        self._loaded = LoadedVram(())
+        self._profile = NO_PROFILE
+        self._paths: list[Path] = []
+        self._finding: Finding | None = None
+        self._summary = ""
+        self._lay_out()
+        self.map.clicked.connect(self._select)
+        self.map.hovered.connect(self._show_readout)
+        self.preview.hovered.connect(self._show_readout)
+
+    def _lay_out(self) -> None:
+        self._line, map_side = QWidget(), QWidget()
+        line, self._map_column = QHBoxLayout(self._line), QVBoxLayout(map_side)
+        for layout in (line, self._map_column):
+            layout.setContentsMargins(0, 0, 0, 0)
+            layout.setSpacing(0)
+        line.addWidget(self.readout, 1)
+        line.addWidget(strip(self.raw, self.fit))
+        self._map_column.addWidget(self.map, 1)
+        self._splitter = QSplitter(childrenCollapsible=False)
+        self._splitter.addWidget(map_side)
+        self._splitter.addWidget(self.preview)
+        self.column.addWidget(self._splitter, 1)
+        self._arrange()
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"View": [self.fit, self.raw]}
+
+    def why_empty(self) -> str | None:
+        return None if self.session.workspace.documents else "Open a texture, a scene or a model to see VRAM."
+
     def refresh(self, changes: Change) -> None:
-        pass
+        session, moment = self.session, self.session.moment
+        profile = session.workspace.profile(drawing=True)
+        is_reloaded = moment.loaded is not self._loaded
+        if is_reloaded:
+            self._loaded = moment.loaded
+            self._show_loaded()
+        if is_reloaded or profile != self._profile or changes & Change.FINDINGS:
+            self._profile, marks = profile, Marks(moment.loaded, profile, session.findings)
+            self._summary = summary(moment.loaded, marks)
+            self.map.show_marks(marks)
+        if changes & Change.STEP:
+            self.map.show_screen(None if moment.step.phase is Phase.LOAD else moment.picture)
+        if changes & Change.DOCUMENTS:
+            self._follow_documents()
+        if is_reloaded or changes & Change.FOCUS or session.focus.polygon is not None:
+            self._follow_focus()
+        self._show_readout()
+
+    def _follow_documents(self) -> None:
+        paths = [document.real_path for document in self.session.workspace.documents]
+        if paths != self._paths:
+            self._paths = paths
+            self._arrange()
+            self.map.fit()
+
+    def _follow_focus(self) -> None:
+        session, finding = self.session, self.session.focus.finding
+        self.map.show_highlight(highlight_of(session))
+        self.preview.show_sample(sample_of(session))
+        self.preview.setVisible(bool(self.preview.sample or session.workspace.loading.textures))
+        if finding is not self._finding and finding and finding.rect and finding.rect.area:
+            self.map.zoom_to(finding.rect)
+        self._finding = finding
+
+    def _show_loaded(self) -> None:
+        self.map.show_loaded(self._loaded, self.raw.isChecked())
+
+    def _aimed_at(self, point: QPointF | None) -> tuple[float, int] | None:
+        return None if point is None else aimed_at(self._loaded, point.x(), point.y(), self.map.zoom)
+
+    def _show_readout(self) -> None:
+        place = self._aimed_at(self.map.pointer)
+        text = describe_cell(self.session.moment, self._profile, *place) if place else self.preview.readout
+        self.readout.setText(text or self._summary)
+
+    def _select(self, point: QPointF) -> None:
+        if place := self._aimed_at(point):
+            x, y = floor(place[0]), place[1]
+            self.session.select(self.session.links.cell(x, y))
+            upload = self._loaded.owner(x, y)
+            if upload and upload.is_clut:
+                self.preview.swatches.choose(palette_entry(upload, x, y)[0])
+
+    def _fit(self) -> None:
+        self.map.fit()
+        self.preview.fit()
+
+    def frame_selection(self) -> None:
+        if rect := selected_rect(self.session):
+            self.map.zoom_to(rect)
+        else:
+            self.map.fit()
+        self.preview.frame_selection()
+
+    @property
+    def _orientation(self) -> Qt.Orientation:
+        is_wide = self.width() > _WIDE * self.height()
+        return Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical
+
+    def _arrange(self) -> None:
+        is_beside = self._orientation == Qt.Orientation.Horizontal
+        self._splitter.setOrientation(self._orientation)
+        (self.column if is_beside else self._map_column).addWidget(self._line)
+        self.preview.set_wide(not is_beside)
+        share = _MAP_SHARE_BESIDE if is_beside else _MAP_SHARE_ABOVE
+        if self.session.model is None and len(self.session.workspace.loading.textures) == 1:
+            share = _MAP_SHARE_WITH_ONE_TEXTURE
+        room = self.screen().size().width()  # the splitter keeps only the proportion
+        self._splitter.setSizes([int(room * share), int(room * (1 - share))])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._orientation != self._splitter.orientation():
+            self._arrange()

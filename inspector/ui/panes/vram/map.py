@@ -1,0 +1,143 @@
+"""The whole of VRAM, with its pages, owners, faults and the selection marked."""
+
+import numpy as np
+from PySide6.QtCore import QMargins, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QTransform
+
+from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, VRAM_HEIGHT, VRAM_WIDTH, WHOLE_VRAM, Cells, Rect, to_rgba
+from inspector.ui.panes.vram import painting
+from inspector.ui.panes.vram.canvas import BACKDROP, Canvas
+from inspector.ui.panes.vram.selection import Highlight
+from inspector.ui.theme import tint
+from inspector.vram.annotated import PAGE_COLOUR, PAGES, Boxes, Labeller, Marks, pieces_of
+from inspector.vram.loaded import SUBCELLS, LoadedVram
+
+_EDGE = 5
+_LEAST_CONTEXT = 10  # cells on each side of what is zoomed to
+_THIN = 2  # pixels
+
+
+class VramMap(Canvas):
+    def __init__(self) -> None:
+        self._metrics = QFontMetrics(painting.small_font())
+        self._ruler = self._metrics.horizontalAdvance(f"{VRAM_HEIGHT} ") + 2, self._metrics.height() + 2
+        super().__init__("VRAM map", QMargins(*self._ruler, _EDGE, _EDGE))
+        self._marks: Marks | None = None
+        self._drawn: Rect | None = None
+        self._highlight = Highlight()
+        self._raw = QImage()
+        self._loaded, self._screen = self.add_picture(), self.add_picture()
+        self._marks_layer = self.add_layer(self._paint_marks)
+        self._selection_layer = self.add_layer(self._paint_selection)
+        self.add_layer(self._paint_rulers)
+
+    def show_loaded(self, loaded: LoadedVram, is_raw: bool) -> None:
+        raw = to_rgba(loaded.cells)
+        self._raw = painting.image_of(raw)
+        self._loaded.show_pixels(*((raw, 1) if is_raw else (loaded.natural_picture, SUBCELLS)))
+
+    def show_screen(self, picture: Cells | None) -> None:
+        self._screen.show_pixels(None if picture is None else to_rgba(picture))
+        drawn = None if picture is None else Rect(0, 0, *picture.shape[::-1])
+        if drawn != self._drawn:
+            self._drawn = drawn
+            self._marks_layer.update()
+
+    def show_marks(self, marks: Marks) -> None:
+        self._marks = marks
+        self._marks_layer.update()
+
+    def show_highlight(self, highlight: Highlight) -> None:
+        if highlight != self._highlight:
+            self._highlight = highlight
+            self._selection_layer.update()
+
+    def fit(self) -> None:
+        self.frame(QRectF(*WHOLE_VRAM))
+
+    def zoom_to(self, rect: Rect) -> None:
+        area = QRectF()
+        for piece in pieces_of(rect):
+            area |= QRectF(*piece)
+        margin = max(_LEAST_CONTEXT, min(area.width(), area.height()) / 4)
+        self.frame(area.adjusted(-margin, -margin, margin, margin) & QRectF(*WHOLE_VRAM))
+
+    def _rects(self, boxes: Boxes | list[Rect]) -> list[QRect]:
+        return painting.in_sight(self.project(np.array(boxes).reshape(-1, 4)), self.pixels)
+
+    def _in_pixels(self, rect: Rect) -> Rect:
+        return Rect(*self.project(np.array([rect]))[0].tolist())
+
+    @property
+    def _visible(self) -> Rect | None:
+        """The pixels that show VRAM and are clear of the rulers."""
+        whole = self._in_pixels(WHOLE_VRAM)
+        left, top = self._ruler
+        return whole.intersection(Rect(left, top, self.width() - left, self.height() - top))
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        marks, visible = self._marks, self._visible
+        if marks is None or visible is None:
+            return
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+        pages = [page.adjusted(0, 0, -1, -1) for page in self._rects(PAGES)]  # neighbours share a line
+        painting.outline(painter, pages, tint(PAGE_COLOUR, 0.35))
+        for kind, strength in ((marks.areas, 1), (marks.textures, 0.7), (marks.cluts, 1)):
+            painting.outline(painter, self._rects(kind.boxes), tint(kind.colour, strength))
+        self._uncover(painter, marks.cluts.boxes)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        painting.hatch(painter, self._rects(np.unique(marks.overlaps.boxes, axis=0)))
+        painter.setFont(painting.small_font())
+        labeller = Labeller(visible, self._metrics.height(), self._metrics.horizontalAdvance)
+        screen = self._in_pixels(self._drawn).intersection(visible) if self._drawn else None
+        for label in labeller.labels(marks, self.project, screen):
+            painting.write(painter, label)
+
+    def _uncover(self, painter: QPainter, cluts: Boxes) -> None:
+        """Wipe the outlines off each CLUT. One that the picture's scaling could skip is painted again."""
+        for rect in self._rects(cluts):
+            painter.fillRect(rect, Qt.GlobalColor.transparent)
+        thin = cluts[cluts[:, 3] * self.zoom < _THIN]
+        for source, target in zip(thin.tolist(), self.project(thin).tolist(), strict=True):
+            painter.drawImage(QRect(*target), self._raw, QRect(*source))
+
+    def _paint_selection(self, painter: QPainter) -> None:
+        chosen, related, corners = self._highlight
+        for rects, is_dashed in ((related, True), (chosen, False)):
+            pieces = [piece for rect in rects for piece in pieces_of(rect)]
+            painting.highlight(painter, self._rects(pieces), is_dashed)
+        if corners and (visible := self._visible):
+            painter.setClipRect(*visible)
+            for shift in (0, -VRAM_WIDTH):  # a page at the right edge wraps
+                to_screen = QTransform.fromTranslate(shift, 0) * self.to_screen
+                painting.highlight_polygon(painter, np.array(corners), to_screen)
+
+    def _paint_rulers(self, painter: QPainter) -> None:
+        """They lie along the map's edges, and stay in sight when those do not."""
+        visible, (width, height), to_screen = self._visible, self._ruler, self.to_screen
+        if visible is None:
+            return
+        painter.fillRect(0, 0, self.width(), height - 1, QColor(BACKDROP))
+        painter.fillRect(0, 0, width - 1, self.height(), QColor(BACKDROP))
+        painter.setFont(painting.small_font())
+        painter.setPen(QColor(PAGE_COLOUR).lighter(125))
+        for x in range(0, VRAM_WIDTH, self._spacing(PAGE_WIDTH, width + 2)):
+            left = round(x * to_screen.m11() + to_screen.dx())
+            if visible.x <= left < visible.x + visible.w:
+                painter.drawLine(left - 1, visible.y - 5, left - 1, visible.y - 2)
+                painter.drawText(left + 1, visible.y - 4, str(x))
+        for y in range(0, VRAM_HEIGHT, self._spacing(PAGE_HEIGHT, height)):
+            top = round(y * to_screen.m22() + to_screen.dy())
+            if visible.y <= top < visible.y + visible.h:
+                painter.drawLine(visible.x - 5, top - 1, visible.x - 2, top - 1)
+                box = QRect(visible.x - width, top, width - 3, height)
+                painter.drawText(box, Qt.AlignmentFlag.AlignRight, str(y))
+
+    def _spacing(self, page: int, room: int) -> int:
+        """A page if its number has room, and less once that has plenty."""
+        spacing = page
+        while spacing * self.zoom < room:
+            spacing *= 2
+        while spacing > 1 and spacing * self.zoom > 5 * room:
+            spacing //= 2
+        return spacing

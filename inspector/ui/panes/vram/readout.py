@@ -1,0 +1,106 @@
+"""What lies under the pointer, in one line. It needs no Qt."""
+
+from math import floor
+
+import numpy as np
+
+from gpu.vram import (
+    CELL_BITS,
+    STP_BIT,
+    VRAM_HEIGHT,
+    VRAM_WIDTH,
+    WHOLE_VRAM,
+    Rect,
+    page_number,
+    palette_indices,
+    to_rgb,
+)
+from inspector.moment import Moment
+from inspector.steps import Phase
+from inspector.text import counted
+from inspector.ui.panes.vram.selection import Sample
+from inspector.vram.annotated import Marks
+from inspector.vram.loaded import NOBODY, TRUE_COLOUR, LoadedVram
+from inspector.vram.profiles import Profile
+from inspector.vram.textures import Upload
+
+SEPARATOR = "  ·  "
+_CLUT_REACH = 4  # pixels
+
+
+def aimed_at(loaded: LoadedVram, x: float, y: float, zoom: float) -> tuple[float, int] | None:
+    """The place meant by a point of the map. A CLUT too thin to hit draws the pointer to itself."""
+    column, row, reach = floor(x), floor(y), int(_CLUT_REACH / zoom)
+    near = Rect(column - reach, row - reach, 2 * reach + 1, 2 * reach + 1).intersection(WHOLE_VRAM)
+    if near is None:
+        return None
+    owners = loaded.owners[near.slices]
+    uploads = {index: loaded.uploads[index] for index in np.unique(owners).tolist() if index != NOBODY}
+    thin = [i for i, each in uploads.items() if each.is_clut and each.rect.h * zoom <= 2 * _CLUT_REACH]
+    cells = np.argwhere(np.isin(owners, thin)) + np.array((near.y, near.x))
+    if len(cells):
+        row, column = cells[np.square(cells - (row, column)).sum(axis=1).argmin()].tolist()
+        return column, row
+    return (x, row) if WHOLE_VRAM.contains(column, row) else None
+
+
+def palette_entry(clut: Upload, x: int, y: int) -> tuple[int, int]:
+    """Which palette of a CLUT a cell is in, and which of its colours."""
+    width = min(clut.rect.w, 1 << clut.texture.depth)
+    along, index = divmod((x - clut.rect.x) % VRAM_WIDTH, width)
+    return (y - clut.rect.y) % VRAM_HEIGHT * (clut.rect.w // width) + along, index
+
+
+def describe_cell(moment: Moment, profile: Profile, x: float, y: int) -> str:
+    column = floor(x)
+    value, upload = int(moment.vram[y, column]), moment.loaded.owner(column, y)
+    parts = [f"({column}, {y})", f"page {page_number(column, y)}", f"0x{value:04X}"]
+    area = next((area.name for area in profile.areas if area.rect.contains(column, y)), None)
+    if moment.frame and moment.step.phase is not Phase.LOAD and moment.frame.screen.contains(column, y):
+        parts.append(f"the screen, drawn over {upload.label}" if upload else "the screen")
+    elif upload:
+        parts += [*_meaning(upload, value, x, y), f"{upload.label}, in {area}" if area else upload.label]
+    else:
+        parts.append(area or "free")
+    return SEPARATOR.join(parts)
+
+
+def _meaning(upload: Upload, value: int, x: float, y: int) -> list[str]:
+    depth = upload.texture.depth
+    if not upload.texture.is_indexed:
+        return []
+    if upload.is_clut:
+        return [f"colour {palette_entry(upload, floor(x), y)[1]}"]
+    return [f"index {value >> int(x % 1 * CELL_BITS / depth) * depth & (1 << depth) - 1}"]
+
+
+def describe_texel(sample: Sample, palette: int, u: int, v: int) -> str:
+    if not Rect(0, 0, *sample.size).contains(u, v):
+        return ""
+    row = sample.cells[v : v + 1]
+    if sample.depth == TRUE_COLOUR:
+        value = "RGB {}, {}, {}".format(*row.astype("<u2").tobytes()[3 * u : 3 * u + 3])
+    elif sample.depth == CELL_BITS:
+        value = _colour(int(row[0, u]))
+    else:
+        value = describe_entry(sample, palette, int(palette_indices(row, sample.depth)[0, u]))
+    return f"texel ({sample.origin[0] + u}, {sample.origin[1] + v}){SEPARATOR}{value}"
+
+
+def describe_entry(sample: Sample, palette: int, index: int) -> str:
+    is_held = index < sample.palettes.shape[1]
+    return f"index {index}{SEPARATOR}" + (
+        _colour(int(sample.palettes[palette, index])) if is_held else "not in its palette"
+    )
+
+
+def _colour(value: int) -> str:
+    red, green, blue = to_rgb(np.array(value, np.uint16)).tolist()
+    meaning = f"RGB {red}, {green}, {blue}{', STP' if value & STP_BIT else ''}" if value else "transparent"
+    return f"0x{value:04X}{SEPARATOR}{meaning}"
+
+
+def summary(loaded: LoadedVram, marks: Marks) -> str:
+    cluts = sum(upload.is_clut for upload in loaded.uploads)
+    counts = {"texture": len(loaded.uploads) - cluts, "CLUT": cluts, "overlap": len(marks.overlaps.boxes)}
+    return ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "No textures"
