@@ -15,10 +15,9 @@ from gpu.vram import (
     WHOLE_VRAM,
     Rect,
     page_number,
-    wrapped_pieces,
 )
 from inspector.findings import Finding
-from inspector.vram.loaded import LoadedVram
+from inspector.vram.loaded import LoadedVram, pieces_of
 from inspector.vram.profiles import Profile
 
 AREA_COLOUR, TEXTURE_COLOUR, CLUT_COLOUR, FAULT_COLOUR = "#5aa9ff", "#e8e8e8", "#7ee0b0", "#ff4d4d"
@@ -68,11 +67,6 @@ class Marks:
         )
 
 
-def pieces_of(rect: Rect) -> list[Rect]:
-    is_inside = 0 <= rect.x <= VRAM_WIDTH - rect.w and 0 <= rect.y <= VRAM_HEIGHT - rect.h
-    return [rect] if is_inside else [piece for piece, _ in wrapped_pieces(rect)]
-
-
 def clipped(boxes: Boxes, view: Rect) -> Boxes:
     """What lies outside is left with no width or no height."""
     low, high = (view.x, view.y), (view.x + view.w, view.y + view.h)
@@ -98,7 +92,7 @@ class Labeller:
         """`screen` is the pixels of a drawn frame, which only the names of what lies there may cover."""
         kinds = marks.areas, marks.textures, marks.cluts
         shown = [clipped(project(kind.boxes), self._view) for kind in kinds]
-        for x, y, w, h in np.vstack(shown[1:]).tolist():
+        for x, y, w, h in zip(*np.vstack(shown[1:]).T.tolist(), strict=True):
             self._filled[y : y + h, x : x + w] = True
         if screen:
             self._filled[screen.slices] = True
@@ -109,6 +103,8 @@ class Labeller:
             sizes = boxes[:, 2] * boxes[:, 3]
             for index in np.argsort(-sizes, kind="stable")[: min(_MOST_LABELS, np.count_nonzero(sizes))]:
                 name, box = kind.names[index], Rect(*boxes[index].tolist())
+                if kind is marks.cluts and self._is_crowded(box, boxes):
+                    name = "CLUTs"  # one name would seem to be that of them all
                 yield from self._first_free(self._places(name, kind.colour, box, kind is marks.cluts))
         for page, row in zip(PAGES, clipped(project(np.array(PAGES)), self._view).tolist(), strict=True):
             text, (x, y, w, h) = str(page_number(page.x, page.y)), row
@@ -117,6 +113,11 @@ class Labeller:
             is_clear = under.all() == under.any() and not (screen and screen.intersection(corner))
             if corner.w <= w and corner.h <= h and is_clear:
                 yield from self._first_free([Label(text, PAGE_COLOUR, corner)])
+
+    def _is_crowded(self, box: Rect, boxes: Boxes) -> bool:
+        x, y, w, h = boxes.T
+        is_level = (h > 0) & (abs(y - box.y) < self._line // 2)
+        return int(np.count_nonzero(is_level & (x < box.x + box.w) & (box.x < x + w))) > 1
 
     def _places(self, name: str, colour: str, box: Rect, is_clut: bool) -> Iterator[Label]:
         name = name if len(name) <= _LONGEST_LABEL else name[:_LONGEST_LABEL] + "..."

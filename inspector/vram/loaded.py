@@ -30,6 +30,12 @@ TRUE_COLOUR = 24
 SUBCELLS = 4  # a picture of VRAM needs this many columns for each cell to show 4-bit texels
 
 
+def pieces_of(rect: Rect) -> list[Rect]:
+    """Where it lands after wrapping."""
+    is_inside = 0 <= rect.x <= VRAM_WIDTH - rect.w and 0 <= rect.y <= VRAM_HEIGHT - rect.h
+    return [rect] if is_inside else [piece for piece, _ in wrapped_pieces(rect)]
+
+
 class LoadedVram:
     def __init__(self, uploads: Sequence[Upload]) -> None:
         self.uploads = tuple(uploads)
@@ -42,7 +48,7 @@ class LoadedVram:
         """For each cell, the index of the upload that wrote it last."""
         owners = np.full((VRAM_HEIGHT, VRAM_WIDTH), NOBODY, np.int32)
         for index, upload in enumerate(self.uploads):
-            for piece, _ in wrapped_pieces(upload.rect):
+            for piece in pieces_of(upload.rect):
                 owners[piece.slices] = index
         return owners
 

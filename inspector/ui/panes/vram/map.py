@@ -9,8 +9,8 @@ from inspector.ui.panes.vram import painting
 from inspector.ui.panes.vram.canvas import BACKDROP, Canvas
 from inspector.ui.panes.vram.selection import Highlight
 from inspector.ui.theme import tint
-from inspector.vram.annotated import PAGE_COLOUR, PAGES, Boxes, Labeller, Marks, pieces_of
-from inspector.vram.loaded import SUBCELLS, LoadedVram
+from inspector.vram.annotated import PAGE_COLOUR, PAGES, Boxes, Labeller, Marks
+from inspector.vram.loaded import SUBCELLS, LoadedVram, pieces_of
 
 _EDGE = 5
 _LEAST_CONTEXT = 10  # cells on each side of what is zoomed to
@@ -98,8 +98,8 @@ class VramMap(Canvas):
         for rect in self._rects(cluts):
             painter.fillRect(rect, Qt.GlobalColor.transparent)
         thin = cluts[cluts[:, 3] * self.zoom < _THIN]
-        for source, target in zip(thin.tolist(), self.project(thin).tolist(), strict=True):
-            painter.drawImage(QRect(*target), self._raw, QRect(*source))
+        for source, target in zip(*map(painting.rects_of, (thin, self.project(thin))), strict=True):
+            painter.drawImage(target, self._raw, source)
 
     def _paint_selection(self, painter: QPainter) -> None:
         chosen, related, corners = self._highlight

@@ -33,9 +33,13 @@ def checkerboard() -> QImage:
     return image_of(np.dstack([squares, squares, squares, np.full_like(squares, 255)]))
 
 
+def rects_of(boxes: Boxes) -> list[QRect]:
+    return list(map(QRect, *boxes.T.tolist()))
+
+
 def in_sight(boxes: Boxes, view: Rect) -> list[QRect]:
     shown = clipped(boxes, Rect(-_OVERHANG, -_OVERHANG, view.w + 2 * _OVERHANG, view.h + 2 * _OVERHANG))
-    return [QRect(*box) for box in shown[shown[:, 2:].all(axis=1)].tolist()]
+    return rects_of(shown[shown[:, 2:].all(axis=1)])
 
 
 def outline(painter: QPainter, rects: list[QRect], pen: QPen | QColor, distance: int = 1) -> None:
