@@ -103,7 +103,7 @@ def _detail(field: Field, node: Node, load_address: int | None) -> Detail:
 
 def details(node: Node, data: bytes, load_address: int | None = None) -> Iterator[Detail]:
     yield from (Detail(name, text) for name, text in node.facts.items())
-    if node.span:
+    if node.span and node.parent:
         yield Detail(
             "bytes", f"{node.span.start:#x} to {node.span.stop - 1:#x} ({len(node.span):,})", node.span
         )

@@ -86,6 +86,7 @@ class Docks:
         """Put the view or the VRAM map at the front, and give it the most room."""
         view, vram = self.docks[ViewPane], self.docks[VramPane]
         self.bring_forward(ViewPane if has_picture else VramPane)
+        self.panes[ViewPane if has_picture else VramPane].setFocus()
         if view.isVisible() and vram.isVisible() and (view.height() < vram.height()) == has_picture:
             room = view.height() + vram.height()
             share = COLUMNS[1].cells[0].height / 100 if has_picture else _LEAST_SHARE

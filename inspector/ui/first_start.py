@@ -3,15 +3,16 @@
 import sys
 
 from PySide6.QtCore import QProcess, QProcessEnvironment
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QMainWindow, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QWidget
 
 from inspector import kernels
 from inspector.session import Session
 from inspector.ui.dialogs import complain
+from inspector.ui.window import Window
 
 
 class Compiling(QWidget):
-    def __init__(self, window: QMainWindow, session: Session) -> None:
+    def __init__(self, window: Window, session: Session) -> None:
         super().__init__()
         self._session = session
         self._label, self.progress, self._button = QLabel(), QProgressBar(), QPushButton()
@@ -20,7 +21,7 @@ class Compiling(QWidget):
         row.setContentsMargins(0, 0, 0, 0)
         for widget in (self._label, self.progress, self._button):
             row.addWidget(widget)
-        window.statusBar().addPermanentWidget(self)
+        self._place = window.tool_bar.addWidget(self)
         self._child = QProcess(self)
         environment = QProcessEnvironment.systemEnvironment()
         environment.insert("PYTHONPATH", str(kernels.ROOT))
@@ -51,7 +52,7 @@ class Compiling(QWidget):
 
     def _finish(self, status: int, how: QProcess.ExitStatus) -> None:
         if kernels.are_compiled():
-            self.hide()
+            self._place.setVisible(False)
             self._session.start_drawing()
             return
         self._label.setText("No frame can be drawn until the kernels are compiled.")

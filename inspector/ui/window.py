@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import TypeVar, cast
 
-from PySide6.QtCore import QEvent, QSettings, QSize
+from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -37,16 +37,21 @@ class Window(QMainWindow):
         self.files.opened.connect(self._favour_what_matters)
         session.changed.connect(self._follow)
         self._follow(Change.ALL)
-        self.statusBar()
 
     def pane(self, kind: type[P]) -> P:
         return cast(P, self.docks.panes[kind])
 
     def show_as_saved(self) -> None:
-        self.restoreGeometry(self.settings.value(_GEOMETRY, b""))  # type: ignore[arg-type]
+        is_known = self.restoreGeometry(self._saved(_GEOMETRY))
+        if not is_known and self.height() >= self.screen().availableSize().height():
+            self.setWindowState(Qt.WindowState.WindowMaximized)  # to leave room for its title bar
         self.show()
-        if not self.restoreState(self.settings.value(_LAYOUT, b"")):  # type: ignore[arg-type]
+        if not self.restoreState(self._saved(_LAYOUT)):
             self.docks.share_out()
+
+    def _saved(self, key: str) -> QByteArray:
+        value = self.settings.value(key)
+        return value if isinstance(value, QByteArray) else QByteArray()
 
     def _add_menus(self) -> None:
         panes = QMenu("&Panes", self)
@@ -68,9 +73,10 @@ class Window(QMainWindow):
                 menu.addActions(group)
 
     def _add_tool_bar(self) -> None:
-        bar = self.addToolBar("Tool bar")
+        bar = self.tool_bar = self.addToolBar("Tool bar")
         bar.setObjectName("Tool bar")
         bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
         bar.setIconSize(QSize(16, 16))
         bar.addAction(self.files.open_action)
         bar.addSeparator()

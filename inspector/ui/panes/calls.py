@@ -96,7 +96,7 @@ class CallsPane(Pane):
         focus, uploads = self.session.focus, self.session.workspace.loading.vram.uploads
         if focus.calls:
             step = Step(Phase.CALL, focus.calls.start)
-        elif focus.upload in uploads:
+        elif focus.rect and focus.upload in uploads:
             step = Step(Phase.LOAD, uploads.index(focus.upload))
         elif self.session.step.phase in (Phase.MAP, Phase.SCAN):
             step = self.session.step

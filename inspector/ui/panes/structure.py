@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
-from PySide6.QtGui import QAction, QFont
+from PySide6.QtGui import QAction, QFont, QPalette
 from PySide6.QtWidgets import QMenu
 
 from inspector.documents.base import Document
@@ -14,7 +14,7 @@ from inspector.structure.tree import Kind, Node
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
 from inspector.ui.theme import faint_ink
-from inspector.ui.widgets import action, search_box
+from inspector.ui.widgets import action, plain_label, search_box
 
 _MOST_MATCHES = 5000
 _FEW_ROWS = 8
@@ -104,7 +104,10 @@ class StructurePane(Pane):
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_menu)
         self.column.addWidget(self.filter)
+        self.path = plain_label()
+        self.path.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self.column.addWidget(self.tree)
+        self.column.addWidget(self.path)
 
     def why_empty(self) -> str | None:
         return None if self.session.workspace.documents else "Open or drop an HMD, a TIM or a scene."
@@ -113,7 +116,10 @@ class StructurePane(Pane):
         return {"Edit": [action(self, "Fi&lter the Structure", self.filter.setFocus, "Ctrl+L")]}
 
     def refresh(self, changes: Change) -> None:
-        documents = self.session.workspace.loading.all_documents
+        documents, node = self.session.workspace.loading.all_documents, self.session.focus.node
+        above = node.ancestors[1:][-3:] if node else []  # in a long list, they have scrolled away
+        self.path.setText(" > ".join(each.label.partition(":")[0] for each in above))
+        self.path.setVisible(len(above) > 1)
         if changes & Change.DOCUMENTS and documents != list(self._nodes.documents.values()):
             self._fill()
         elif changes & Change.FOCUS:

@@ -78,7 +78,7 @@ def test_a_click_or_the_slider_goes_to_a_call(open_window, squares):
     assert "GsU_00040050" in selected(window.pane(StructurePane).tree)[0]
     calls.slider.setValue(calls.slider.value() + 1)
     assert window.session.step == Step(Phase.CALL, 1)
-    assert rows(window.pane(OrderingTablePane).tree, column=1) == ["", "● 1"]
+    assert ["●" in row for row in rows(window.pane(OrderingTablePane).tree)] == [False, True]
 
 
 def test_a_packet_leads_to_its_polygon_and_shows_its_words(open_window, squares):
@@ -221,7 +221,7 @@ def test_the_tree_works_while_a_child_process_compiles(open_window, qtbot, squar
     compiling = Compiling(window, window.session)
     assert rows(window.pane(StructurePane).tree) == ["squares.hmd"]
     assert window.session.frame is None
-    qtbot.waitUntil(compiling.isHidden, timeout=240_000)
+    qtbot.waitUntil(lambda: not compiling.isVisible() and window.session.can_draw, timeout=240_000)
     assert kernels.are_compiled() and colours(window) == {RED, GREEN}
 
 

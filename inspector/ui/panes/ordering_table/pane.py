@@ -24,7 +24,7 @@ class OrderingTablePane(Pane):
         self.summary = plain_label()
         self.histogram = Histogram()
         self.histogram.slot_clicked.connect(self._select_slot)
-        self.tree = RowView(self.rows, [None, 8], is_tree=True)
+        self.tree = RowView(self.rows, [None], is_tree=True)
         self.tree.setHeaderHidden(True)
         self.tree.chosen.connect(self._choose)
         self.slider = Slider("Step through the GPU's drawing of the table", self._draw_up_to)

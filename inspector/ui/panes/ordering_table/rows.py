@@ -19,7 +19,7 @@ _MARK = "●"
 class TableRows(Rows):
     """An index holds its level, and its parent's number: a slot's row, or a packet's place in the table."""
 
-    headings = ("Slot > packet > words", "")
+    headings = ("Slot > packet > words",)
 
     def __init__(self) -> None:
         super().__init__()
@@ -74,13 +74,13 @@ class TableRows(Rows):
         packet = int(self.linked[places.start])
         if _level(index) == _WORD:
             words = self._words(index)
-            return "" if index.column() else f"{words[index.row()]:08x}  {gp0.describe(words)[index.row()]}"
+            return f"{words[index.row()]:08x}  {gp0.describe(words)[index.row()]}"
         marked = int(self.is_marked[places.start : places.stop].sum())
         if _level(index) == _SLOT:
             name = f"Slot {self.capture.packets['slot'][packet]}: {counted(len(places), 'packet')}"
-            return (f"{_MARK} {marked}" if marked else "") if index.column() else name
-        call = f"{_MARK * marked} call {self.capture.packets['call'][packet]}".strip()
-        return call if index.column() else packet_name(self.capture, packet)
+            return f"{name}   {_MARK} {marked}" if marked else name
+        name = f"{packet_name(self.capture, packet)}, from call {self.capture.packets['call'][packet]}"
+        return f"{name}   {_MARK}" if marked else name
 
     def look(self, index: Index, aspect: str) -> Any:
         if aspect == "ink" and self.places(index).start >= self.drawn_count:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction, QActionGroup, QPalette
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from inspector.session import Change, Session
@@ -38,7 +38,7 @@ class ViewPane(Pane):
         self.status, self.notice, self.waiting = plain_label(), plain_label(), plain_label(wrap=True)
         self.notice.hide()
         self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.waiting.setEnabled(False)
+        self.waiting.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.waiting)
         switches = self._switches.values()
@@ -112,6 +112,7 @@ class ViewPane(Pane):
         self.canvas = canvas
         canvas.setAccessibleName("Picture")
         self._gestures.watch(canvas)
+        self.setFocusProxy(canvas)
         self._stage.addWidget(canvas)
 
     def _do_without_opengl(self, cause: str) -> None:
