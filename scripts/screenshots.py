@@ -1,0 +1,64 @@
+"""Remake the pictures in docs/images from the demos: `python -m scripts.screenshots`, on a large screen."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtCore import QSettings
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from inspector.demos import DEMOS
+from inspector.kernels import use_cache
+from inspector.session import Session
+from inspector.ui.application import ask_for_core_profile
+from inspector.ui.window import Window
+
+_FOLDER = Path(__file__).parents[1] / "docs" / "images"
+_SIZE = (1500, 900)
+_SETTLING_MS = 300
+
+
+def _figure(window: Window) -> None:
+    window.session.select(window.session.links.pixel(305, 130))
+
+
+def _overlap(window: Window) -> None:
+    window.session.select(window.session.links.finding(window.session.findings[-1]))
+
+
+_SHOTS: dict[str, tuple[str, Callable[[Window], None]]] = {
+    "window": ("Figure", _figure),
+    "overlap": ("Scene with an Overlap", _overlap),
+}
+
+
+def _shoot(name: str, scratch: Path) -> None:
+    demo, arrange = _SHOTS[name]
+    window = Window(Session(), QSettings(str(scratch / name), QSettings.Format.IniFormat))
+    window.resize(*_SIZE)
+    window.show_as_saved()
+    QTest.qWait(_SETTLING_MS)
+    window.files.open([DEMOS[demo]])
+    QTest.qWait(_SETTLING_MS)
+    arrange(window)
+    QTest.qWait(_SETTLING_MS)
+    window.grab().save(str(scratch / "shot.png"))
+    window.close()
+    with Image.open(scratch / "shot.png") as picture:
+        picture.convert("RGB").save(_FOLDER / f"{name}.png", optimize=True)
+
+
+def main() -> None:
+    use_cache()
+    ask_for_core_profile()
+    QApplication([]).setStyle("Fusion")
+    _FOLDER.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in _SHOTS:
+            _shoot(name, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()
