@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 WORD = 4
+_STRUCT_CODES = {"i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I"}
 
 Layout = np.dtype[Any]
 Table = NDArray[Any]
@@ -118,3 +119,9 @@ def pack(record: Layout, **values: Any) -> bytes:
 def offset_of(record: Layout, name: str) -> int:
     assert record.fields
     return record.fields[name][1]
+
+
+def struct_format(record: Layout) -> str:
+    """For the struct module, which is faster for one record at a time. Arrays come out flat."""
+    kinds = [record[name] for name in record.names or ()]
+    return "<" + "".join(f"{k.itemsize // k.base.itemsize}{_STRUCT_CODES[k.base.str[1:]]}" for k in kinds)

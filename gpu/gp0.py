@@ -157,6 +157,18 @@ _OPCODE_NAMES = {
 }
 
 
+def polygon_corners(words: Sequence[int]) -> list[tuple[int, int]]:
+    """Those of the first polygon among some commands, if there is a whole one."""
+    start = 0
+    while start < len(words):
+        opcode, stop = words[start] >> OPCODE_SHIFT, start + command_length(words, start)
+        if opcode & FAMILY_MASK == POLYGON and stop <= len(words):
+            stride = 1 + bool(opcode & TEXTURED) + bool(opcode & GOURAUD)
+            return [vertex_position(word) for word in words[start + 1 : stop : stride]]
+        start = stop
+    return []
+
+
 def command_name(word: int) -> str:
     """What the command that starts with this word does."""
     opcode = int(word) >> OPCODE_SHIFT

@@ -171,5 +171,12 @@ class Hmd:
         """The first and last blocks have no coordinate."""
         return block - 1 if 0 < block < len(self.blocks) - 1 and block <= len(self.parents) else None
 
+    def place_name(self, offset: int) -> str:
+        """For what a track writes to."""
+        if offset not in self.coordinates.span:
+            return f"byte {offset:#x}"
+        index, within = divmod(offset - self.coordinates.offset, layouts.COORDINATE.itemsize)
+        return f"byte {within} of coordinate {index}" if within else f"coordinate {index}"
+
     def word_at(self, offset: int) -> int:
         return int.from_bytes(self.data[offset : offset + WORD], "little")

@@ -23,6 +23,7 @@ CLP = 0x40_0000
 INI = 0x80_0000  # the header ends with the coordinate section; in category 3, scan the interpolators
 
 IMAGE, IMAGE_WITH_CLUT = 0x0200_0000, 0x0200_0001
+ANIMATION = 0x0300_0000
 PRECALCULATION, ENVMAP_PRECALCULATION = 0x0100_0000, 0x0600_0100
 
 _PRIMITIVE_FLAGS = {"TME": TME, "COL": COL, "IIP": IIP, "LMD": LMD, "MIP": MIP, "PST": PST, "TILE": TILE}
@@ -52,7 +53,7 @@ _OTHER_NAMES = {
     PRECALCULATION: "pre-calculation",
     IMAGE: "image",
     IMAGE_WITH_CLUT: "image with CLUT",
-    0x0300_0000: "animation track",
+    ANIMATION: "animation track",
     0x0401_0010: "joint MIMe (axes)",
     0x0401_0011: "joint MIMe (roll-pitch-yaw)",
     0x0401_0018: "joint MIMe reset (axes)",
