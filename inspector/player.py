@@ -1,21 +1,98 @@
-"""Run a model's frames."""
+"""Run a model's frames in any order. Frames depend on all before them, so going back means replaying."""
+
+import math
+import time
+from collections import deque
+from functools import cached_property
 
 from formats.hmd.model import Hmd
-from gpu.vram import Cells
-from inspector.frame import Frame
+from inspector.libhmd.capture import Capture
+from inspector.libhmd.runtime import Snapshot
 from inspector.libhmd.setup import Setup
-from inspector.libhmd.sorter import Sorter
+from inspector.libhmd.sorter import Sorter, UserDrivers
+
+SNAPSHOT_BYTES = 64 << 20
+
+# Drawing leaves a little behind for the next frames: calculated vertices, the GTE's registers, and presets'
+# two buffers. So these frames before the wanted one are drawn, and earlier ones are only moved.
+_SETTLING_FRAMES = 2
+_FIRST_SPACING = 4
 
 
 class Player:
-    def __init__(self, hmd: Hmd, setup: Setup) -> None:
-        self.hmd = hmd
-        self._sorter = Sorter(hmd, setup)
-        self._scanned = self._sorter.runtime.snapshot()
+    def __init__(self, hmd: Hmd, setup: Setup, user_drivers: UserDrivers | None = None) -> None:
+        self.hmd, self.user_drivers = hmd, user_drivers
+        self._sorter = Sorter(hmd, setup, user_drivers)
+        self._runtime = self._sorter.runtime
+        self.scanned = self._runtime.snapshot()
+        self._capacity = max(2, SNAPSHOT_BYTES // self.scanned.size)
+        self._forget()
 
-    def frame(self, setup: Setup, loaded: Cells, number: int = 0) -> Frame:
-        self._sorter.runtime.restore(self._scanned)
-        self._sorter.runtime.configure(setup)
-        for _ in range(number):
-            self._sorter.sort()
-        return Frame(self._sorter.sort(), loaded)
+    def _forget(self) -> None:
+        self._spacing = _FIRST_SPACING
+        self._kept = {0: self.scanned}
+        self._recent: deque[Snapshot] = deque(maxlen=_SETTLING_FRAMES + 2)
+        self._drawn_since = 0
+        self._runtime.restore(self.scanned)
+
+    @property
+    def position(self) -> int:
+        """The frame that would run next."""
+        return self._runtime.frame
+
+    @property
+    def snapshot_bytes(self) -> int:
+        return sum(snapshot.size for snapshot in (*self._kept.values(), *self._recent))
+
+    def approach(self, setup: Setup, number: int, seconds: float = math.inf) -> bool:
+        """Run the frames before `number`. False if time ran out; asking again goes on from there."""
+        deadline, runtime = time.monotonic() + seconds, self._runtime
+        first_drawn = max(0, number - _SETTLING_FRAMES)
+        if setup.motion != runtime.setup.motion:
+            self._forget()
+        can_go_on = setup == runtime.setup and self.position <= number
+        if not (can_go_on and self._drawn_since <= first_drawn and self.position >= first_drawn):
+            usable = (each for each in (*self._kept.values(), *self._recent) if each.frame <= first_drawn)
+            nearest = max(usable, key=lambda snapshot: snapshot.frame)
+            if not (can_go_on and nearest.frame <= self.position <= first_drawn):
+                runtime.restore(nearest)
+                runtime.configure(setup)
+                self._drawn_since = self.position
+        while self.position < number:
+            if self.position < first_drawn and time.monotonic() > deadline:
+                return False
+            self._run(draws=self.position >= first_drawn)
+        return True
+
+    def capture(self, setup: Setup, number: int = 0) -> Capture:
+        self.approach(setup, number)
+        return self._run(draws=True)
+
+    def _run(self, draws: bool) -> Capture:
+        is_kept = self.position % self._spacing == 0 and self.position not in self._kept
+        if draws or is_kept:
+            snapshot = self._runtime.snapshot()
+            if is_kept:
+                self._keep(snapshot)
+            if draws:
+                self._recent.append(snapshot)
+        if not draws:
+            self._drawn_since = self.position + 1
+        return self._sorter.sort(draws=draws)
+
+    def _keep(self, snapshot: Snapshot) -> None:
+        """When they are too many, every second one goes."""
+        self._kept[snapshot.frame] = snapshot
+        if len(self._kept) > self._capacity:
+            self._spacing *= 2
+            self._kept = {frame: each for frame, each in self._kept.items() if frame % self._spacing == 0}
+
+    @property
+    def frame_start(self) -> Snapshot:
+        """The state from which the last capture was made."""
+        return self._recent[-1]
+
+    @cached_property
+    def spare(self) -> Sorter:
+        """For running part of a frame again without losing one's place."""
+        return Sorter(self.hmd, self._runtime.setup, self.user_drivers)

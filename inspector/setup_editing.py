@@ -5,18 +5,17 @@ from functools import reduce
 from typing import Any
 
 from inspector.camera import Orbit
-from inspector.libhmd.setup import Light, LookAt, Setup
+from inspector.libhmd.setup import LIGHT_COUNT, Light, LookAt, Setup
 
 Key = tuple[str | int, ...]  # attribute names and indices, from the top
 
-_LIGHTS = 3
 _FULL_FOG = 1 << 24
 
 
 def editable(setup: Setup, key: Key) -> Setup:
     """The same setup, in a form that has this key."""
     if key[0] == "lights":
-        return replace(setup, lights=(*setup.lights, *[Light()] * _LIGHTS)[:_LIGHTS])
+        return replace(setup, lights=(*setup.lights, *[Light()] * LIGHT_COUNT)[:LIGHT_COUNT])
     if key[0] == "view" and not isinstance(setup.view, LookAt):
         return replace(setup, view=Orbit.of(setup.view).look_at(setup.view))
     return setup

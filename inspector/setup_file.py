@@ -5,11 +5,24 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from formats.hmd.reader import MAX_SIZE
 from formats.layout import FormatError
 from gte.matrix import Transform
-from inspector.libhmd.setup import DEPTH_BITS, Fog, Light, LookAt, Setup
+from inspector.libhmd.motion.track import STATE
+from inspector.libhmd.setup import (
+    DEPTH_BITS,
+    LIGHT_COUNT,
+    ActiveSubdivision,
+    AnimationEvent,
+    Fog,
+    Light,
+    LookAt,
+    MimeEvent,
+    Setup,
+)
 
 MAX_FRAMES = 1_000_000
+_MOST_WEIGHTS = _MOST_WATCHED = 1024
 
 Parser = Callable[[Any, str], Any]  # from a JSON value, and its name for messages
 
@@ -73,6 +86,19 @@ def _path(value: Any, name: str) -> str:
     return value.replace("\\", "/")
 
 
+def _pairs(**values: int) -> tuple[tuple[str, int], ...]:
+    return tuple(values.items())
+
+
+_TRACK_FIELDS = {
+    name: _integer(-(1 << 8 * STATE[name].itemsize - 1), (1 << 8 * STATE[name].itemsize) - 1)
+    for name in STATE.names or ()
+    if name not in ("target", "size", "num")
+}
+_INDEX = _integer(0, 0xFFFF)
+_ANIMATION_EVENT = _object(
+    AnimationEvent, frame=_FRAME, tracks=_list(_INDEX), sequence=_INDEX, set=_object(_pairs, **_TRACK_FIELDS)
+)
 _SETUP = _object(
     dict,
     model=_path,
@@ -81,11 +107,17 @@ _SETUP = _object(
     projection=_integer(0, 0xFFFF),
     ot_bits=_integer(0, DEPTH_BITS),
     view=_view,
-    lights=_list(_object(Light, direction=_VECTOR, colour=_COLOUR), 3),
+    lights=_list(_object(Light, direction=_VECTOR, colour=_COLOUR), LIGHT_COUNT),
     ambient=_VECTOR,
     fog=_object(Fog, dqa=_S32, dqb=_S32, colour=_COLOUR),
+    active_subdivision=_object(ActiveSubdivision, z=_S32, w=_S32, h=_S32),
+    file_camera=_SWITCH,
+    file_lights=_SWITCH,
+    animation=_list(_ANIMATION_EVENT),
+    mime=_list(_object(MimeEvent, frame=_FRAME, id=_INDEX, weights=_list(_S32, _MOST_WEIGHTS))),
     frames=_integer(1, MAX_FRAMES),
     record=_list(_FRAME),
+    watch=_list(_fixed(_integer(0, MAX_SIZE), _integer(0, MAX_SIZE)), _MOST_WATCHED),
 )
 
 
@@ -118,5 +150,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Transform):
         return value._asdict()
     if dataclasses.is_dataclass(value):
-        return {name: _plain(item) for name, item in vars(value).items() if item is not None}
+        fields = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
+        said = {
+            field.name: item for field, item in fields if item is not None and not item == field.default == ()
+        }
+        return {name: dict(item) if name == "set" else _plain(item) for name, item in said.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value

@@ -4,10 +4,16 @@ import hashlib
 from collections.abc import Iterator
 from typing import Any
 
+from formats.hmd import mime
+from formats.hmd.type_word import ANIMATION
+from formats.layout import Table
 from gpu import gp0
 from gpu.vram import Rect
 from inspector.libhmd.capture import Capture
+from inspector.libhmd.runtime import Runtime
 from inspector.libhmd.sorter import Sorter
+
+_TRACK_STATE = ("ci", "ti", "rframe", "tframe", "sid", "aframe")
 
 
 def trace_frames(sorter: Sorter) -> Iterator[dict[str, Any]]:
@@ -16,7 +22,7 @@ def trace_frames(sorter: Sorter) -> Iterator[dict[str, Any]]:
     for frame in range(min(setup.frames, max(recorded, default=-1) + 1)):
         capture = sorter.sort()
         if frame in recorded:
-            yield frame_json(capture)
+            yield frame_json(capture) | _motion_json(capture, sorter.runtime)
 
 
 def frame_json(capture: Capture) -> dict[str, Any]:
@@ -40,6 +46,23 @@ def frame_json(capture: Capture) -> dict[str, Any]:
         for image in (hmd.images if capture.frame == 0 else ())
     ]
     return {"frame": capture.frame, "calls": calls, "ot": table, "uploads": uploads}
+
+
+def _motion_json(capture: Capture, runtime: Runtime) -> dict[str, Any]:
+    """To narrow down where a difference comes from."""
+    drivers = {primitive.type.driver for primitive in capture.hmd.primitives if primitive.type}
+    found: dict[str, Any] = {}
+    if drivers & {ANIMATION, *mime.TYPES}:
+        found["coords"] = _coordinates(runtime.memory.table(capture.hmd.coordinates))
+    if tracks := runtime.animation.tracks:
+        found["tracks"] = [[track.get(name) for name in _TRACK_STATE] for track in tracks]
+    if drivers & {mime.JOINT_AXES, mime.JOINT_ANGLES}:
+        found["posed"] = _coordinates(capture.posed)
+    return found | ({"watch": [run.tolist() for run in capture.watched]} if capture.watched else {})
+
+
+def _coordinates(table: Table) -> list[dict[str, list[int]]]:
+    return [{"m": each["matrix"].tolist(), "t": each["translation"].tolist()} for each in table]
 
 
 def _masked(words: list[int]) -> list[int]:

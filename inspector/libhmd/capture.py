@@ -1,5 +1,6 @@
 """A sorted frame, as columns: its driver calls, their polygons, and the packets that those became."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -12,6 +13,7 @@ from formats.layout import Fault, Table
 from inspector.libhmd.setup import Setup
 
 Indices = NDArray[np.int64]
+Note = Callable[[], str]  # what a driver did; few are ever read, so they are put into words only then
 MAX_POLYGONS = 1 << 18
 MAX_PACKETS = 1 << 18
 NEUTRAL_GREY = 0x808080  # leaves a texture's colours as they are
@@ -82,6 +84,9 @@ class Capture:
     polygons: Table
     packets: Table
     words: NDArray[np.uint32]
+    posed: Table  # the coordinates, just before the post-process block
+    watched: tuple[Table, ...]  # the setup's runs of memory, likewise
+    notes: Mapping[int, Sequence[Note]]  # by call
     faults: tuple[Fault, ...]
 
     @cached_property

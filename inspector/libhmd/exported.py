@@ -2,7 +2,9 @@
 
 from enum import IntEnum
 
-from formats.hmd.type_word import PRECALCULATION
+from formats.hmd import equipment, mime
+from formats.hmd.model import Primitive
+from formats.hmd.type_word import ANIMATION, PRECALCULATION, Category
 
 
 def _types(upper_halves: str, lower_halves: str) -> frozenset[int]:
@@ -16,7 +18,8 @@ _LIT_TILED = "0209 020b 020d 020f 0211 0213 0215 0217"
 _UNLIT = "0048 0049 004c 004d 0050 0051 0054 0055"
 _UNLIT_TILED = "0249 024d 0251 0255"
 
-IDLE = _types("0000", "0000") | _types("0200", "0000 0001")  # images upload once, while scanning
+IDLE = _types("0000", "0000")
+IMAGES = _types("0200", "0000 0001")
 INDEPENDENT = (
     _types("0000 0002 0010 0020 0030", f"{_LIT} {_LIT_TILED}")
     | _types("0004 0014 0024 0034", f"{_UNLIT} {_UNLIT_TILED}")
@@ -27,9 +30,16 @@ INDEPENDENT = (
 SHARED = _types("0100 0102 0120", "000c 000d 000e 000f 0014 0015 0016 0017 020d 020f 0215 0217") | _types(
     "0104 0114 0124 0134", f"{_UNLIT} {_UNLIT_TILED}"
 )
+MIME = mime.TYPES
+EQUIPMENT = equipment.CAMERAS | equipment.LIGHTS
+
+ALL = IDLE | IMAGES | INDEPENDENT | SHARED | MIME | EQUIPMENT | {PRECALCULATION, ANIMATION}
+_MOVING = (None, Category.ANIMATION, Category.MIME, Category.EQUIPMENT)
 
 
-ALL = IDLE | INDEPENDENT | SHARED | {PRECALCULATION}
+def only_draws(primitive: Primitive) -> bool:
+    """Whether the frames to come would move just the same without it."""
+    return primitive.category not in _MOVING
 
 
 class Bug(IntEnum):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.hmd import layouts
-from formats.hmd.model import Hmd
+from formats.hmd.model import Hmd, Primitive
 from formats.layout import U32, WORD, Records, Table
 
 LOAD_ADDRESS = 0x8001_0000
@@ -23,12 +23,23 @@ class DriverStop(Exception):
         self.code = code
 
 
+def required_section(primitive: Primitive, name: str) -> int:
+    section = primitive.section(name)
+    if section is None:
+        raise DriverStop("section-missing", f"has a header with no pointer to its {name.replace('_', ' ')}")
+    return section
+
+
 class Memory:
     """Bytes by their offset in the file. Reaching outside it stops the driver."""
 
     def __init__(self, storage: NDArray[np.uint8]) -> None:
         self.bytes = storage
         self._view = storage.data
+
+    @classmethod
+    def copy_of(cls, hmd: Hmd) -> "Memory":
+        return cls(np.frombuffer(hmd.data, np.uint8).copy())
 
     def load(self, form: str, offset: int) -> tuple[int, ...]:
         """`form` is a format of the struct module."""

@@ -3,7 +3,7 @@
 from formats.hmd.type_word import IIP, QUAD, STP, TILE, TME
 from gte.jit import routine
 from inspector.libhmd.capture import MAX_PACKETS, Fate
-from inspector.libhmd.machine import OVER_THE_LIMIT, Record
+from inspector.libhmd.machine import MAX_PACKET_WORDS, OVER_THE_LIMIT, Record
 
 POLYGON_COMMAND = 0x20
 SEMI_TRANSPARENT = 0x02
@@ -29,7 +29,7 @@ def command_of(form: int) -> int:
 @routine
 def start_packet(m: Record, depth: int, corners: Record, order: tuple[int, ...], count: int) -> bool:
     """Link an empty packet for the current polygon, if there is room."""
-    if m.packet_count == MAX_PACKETS:
+    if m.packet_count == MAX_PACKETS or m.word_count > len(m.words) - MAX_PACKET_WORDS:
         m.stop = OVER_THE_LIMIT
         return False
     packet = m.packets[m.packet_count]

@@ -12,7 +12,7 @@ from formats.layout import Layout
 from gte.jit import routine
 from inspector.libhmd.capture import NEUTRAL_GREY, NONE, Fate
 from inspector.libhmd.machine import ELEMENT_SIZE, Record, fetch, forget, half, new_record, word
-from inspector.libhmd.memory import DriverStop
+from inspector.libhmd.memory import DriverStop, required_section
 from inspector.libhmd.packets import command_of, form_of
 
 _PER_RECORD = ("window", "clut", "tpage")
@@ -30,13 +30,6 @@ JOB = np.dtype(
         ("later", FIELDS),  # of a strip
     ]
 )
-
-
-def required_section(primitive: Primitive, name: str) -> int:
-    section = primitive.section(name)
-    if section is None:
-        raise DriverStop("section-missing", f"has a header with no pointer to its {name.replace('_', ' ')}")
-    return section
 
 
 def polygon_job(hmd: Hmd, primitive: Primitive, bug: int = 0, has_driver: bool = True) -> Record:

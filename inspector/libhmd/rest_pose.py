@@ -37,7 +37,7 @@ def rest_pose(hmd: Hmd) -> RestPose:
             break
         tables.append(table.view(np.uint8))
     polygons = np.concatenate([np.zeros(0, np.uint8), *tables]).view(POLYGON)
-    memory = Memory(np.frombuffer(hmd.data, np.uint8).copy())
+    memory = Memory.copy_of(hmd)
     return RestPose(hmd, polygons, call_worlds(hmd, memory), len(tables) == len(hmd.calls))
 
 

@@ -1,23 +1,27 @@
 """The console as drivers find it: the loaded file, the GTE, and libgs's view and lights."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from formats.hmd.model import Hmd
+from formats.layout import Fault
 from gte import registers as r
 from gte.fixed import divide, s16, s32, square_root
 from gte.matrix import Matrix, Transform, Vector, compose, multiply
-from inspector.libhmd.capture import NONE
+from inspector.libhmd.capture import NONE, Note
 from inspector.libhmd.coordinates import Coordinates
 from inspector.libhmd.machine import ELEMENT_SIZE, MACHINE, new_record
 from inspector.libhmd.memory import Memory
+from inspector.libhmd.motion.animation import Animation
+from inspector.libhmd.motion.weights import Arrays
 from inspector.libhmd.setup import LookAt, Setup
 from inspector.libhmd.view import view_transform
 
 Driver = Callable[[], None]
 
+_COUNTERS = ("projection_count", "polygon_count", "packet_count", "word_count")
 _DEPTH_SCALES = (341, 256)  # ZSF3 and ZSF4: a quarter of the mean
 
 
@@ -32,6 +36,12 @@ class Snapshot(NamedTuple):
     view: Transform
     world: Transform
     light_directions: Matrix
+    weights: Arrays
+    stopped_tracks: Mapping[int, Fault]
+
+    @property
+    def size(self) -> int:
+        return len(self.memory) + len(self.origins) + len(self.gte)
 
 
 class Runtime:
@@ -46,7 +56,11 @@ class Runtime:
         origins["source"]["offset"] = origins["source"]["call"] = NONE
         self._origins = origins.view(np.uint8)
         self.coordinates = Coordinates(hmd, self.memory)
-        self.frame = 0
+        self.animation = Animation(hmd, self.memory)
+        self.weights: Arrays = {}
+        self.stopped_tracks: dict[int, Fault] = {}
+        self.notes: dict[int, list[Note]] = {}
+        self.frame = self.call = 0
         self.configure(setup)
 
     def configure(self, setup: Setup) -> None:
@@ -67,6 +81,20 @@ class Runtime:
         for index, light in enumerate(setup.lights):
             toward = tuple(-component for component in light.direction)
             self.set_light(index, toward, tuple((level << 12) // 255 for level in light.colour))
+
+    def begin_frame(self) -> None:
+        """Clear the table, and do what the setup asks for before this frame."""
+        for counter in _COUNTERS:
+            self.machine[counter] = 0
+        self.machine["buffer_index"] = self.frame & 1
+        self.notes = {}
+        self.animation.apply(self.setup.animation_at.get(self.frame, ()))
+        for event in self.setup.mime_at.get(self.frame, ()):
+            kept = self.weights.get(event.id, ())[len(event.weights) :]
+            self.weights = {**self.weights, event.id: event.weights + kept}
+
+    def note(self, note: Note) -> None:
+        self.notes.setdefault(self.call, []).append(note)
 
     def load(self, slot: int, values: tuple[int, ...]) -> None:
         self.gte[slot : slot + len(values)] = values
@@ -90,16 +118,24 @@ class Runtime:
         self.load(r.ROTATION, to_screen.matrix + to_screen.translation)
 
     def snapshot(self) -> Snapshot:
-        arrays = (array.tobytes() for array in (self.memory.bytes, self._origins, self.gte))
-        memory, origins, gte = arrays
         return Snapshot(
-            self.frame, self.setup, memory, origins, gte, self.view, self.world, self.light_directions
+            frame=self.frame,
+            setup=self.setup,
+            memory=self.memory.bytes.tobytes(),
+            origins=self._origins.tobytes(),
+            gte=self.gte.tobytes(),
+            view=self.view,
+            world=self.world,
+            light_directions=self.light_directions,
+            weights=self.weights,
+            stopped_tracks=dict(self.stopped_tracks),
         )
 
     def restore(self, snapshot: Snapshot) -> None:
         self.configure(snapshot.setup)
         self.frame, self.view, self.world = snapshot.frame, snapshot.view, snapshot.world
         self.light_directions = snapshot.light_directions
+        self.weights, self.stopped_tracks = snapshot.weights, dict(snapshot.stopped_tracks)
         self.memory.bytes[:] = np.frombuffer(snapshot.memory, np.uint8)
         self._origins[:] = np.frombuffer(snapshot.origins, np.uint8)
         self.gte[:] = np.frombuffer(snapshot.gte, np.int64)

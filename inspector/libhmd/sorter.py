@@ -1,34 +1,43 @@
 """The application's side of libhmd: map and scan once, then GsSortUnit for each block of each frame."""
 
+from collections.abc import Mapping
+from functools import partial
+
 import numpy as np
 
 from formats.hmd.model import Hmd, Primitive
-from formats.layout import Fault, Table
+from formats.layout import S16, Fault, Records, Table
 from gte.registers import SLOT_COUNT
-from inspector.libhmd import drivers
+from inspector.libhmd import drivers, exported
 from inspector.libhmd.capture import MAX_PACKETS, MAX_POLYGONS, Capture
+from inspector.libhmd.drivers import user
 from inspector.libhmd.machine import MAX_PROJECTIONS, OVER_THE_LIMIT, RUNNING
 from inspector.libhmd.memory import DriverStop, map_unit, mark_scanned
 from inspector.libhmd.runtime import Driver, Runtime
 from inspector.libhmd.setup import Setup
 
-_COUNTERS = ("projection_count", "polygon_count", "packet_count", "word_count")
+UserDrivers = Mapping[int, user.UserDriver]
+
 _LIMITS = f"{MAX_POLYGONS:,} polygons, {MAX_PACKETS:,} packets or {MAX_PROJECTIONS:,} vertices in a frame"
 
 
 class Sorter:
-    def __init__(self, hmd: Hmd, setup: Setup) -> None:
+    def __init__(self, hmd: Hmd, setup: Setup, user_drivers: UserDrivers | None = None) -> None:
         self.runtime = Runtime(hmd, setup)
+        self._binders = drivers.BINDERS | {w: partial(user.bind, f) for w, f in (user_drivers or {}).items()}
         self._scan_faults: list[Fault] = []
         map_unit(hmd, self.runtime.memory)
         mark_scanned(hmd, self.runtime.memory)
         bound = {primitive.offset: self._bind(primitive) for primitive in hmd.primitives}
+        self.runtime.animation.start()
         self._drivers = [bound[primitive.offset][0] for _, primitive in hmd.calls]
         self._has_driver = tuple(bound[primitive.offset][1] for _, primitive in hmd.calls)
+        self._only_draws = [exported.only_draws(primitive) for _, primitive in hmd.calls]
         self._calls_of_block = {b: hmd.calls_of_block(b) for b, chain in enumerate(hmd.blocks) if chain}
+        self._calls_of_block.setdefault(len(hmd.blocks) - 1, range(len(hmd.calls), len(hmd.calls)))
 
     def _bind(self, primitive: Primitive) -> tuple[Driver, bool]:
-        binder = drivers.BINDERS.get(primitive.type.driver) if primitive.type else None
+        binder = self._binders.get(primitive.type.driver) if primitive.type else None
         try:
             driver = (binder or drivers.bind_without_driver)(self.runtime, primitive)
         except DriverStop as stop:
@@ -37,25 +46,26 @@ class Sorter:
                 self._scan_faults.append(_fault(primitive, stop))
         return driver, binder is not None
 
-    def sort(self) -> Capture:
-        """Run the next frame."""
+    def sort(self, call_count: int | None = None, draws: bool = True) -> Capture:
+        """Run the next frame, or only its first calls. Without `draws`, only the motion is run."""
         runtime, machine, hmd = self.runtime, self.runtime.machine, self.runtime.hmd
-        for counter in _COUNTERS:
-            machine[counter] = 0
-        machine["buffer_index"] = runtime.frame & 1
+        runtime.begin_frame()
         states = np.zeros((len(hmd.calls), SLOT_COUNT), np.int64)
         worlds = np.zeros((len(hmd.calls), 12), np.int64)
         faults = list(self._scan_faults)
+        stop = len(hmd.calls) if call_count is None else call_count
         for block, calls in self._calls_of_block.items():
+            if block == len(hmd.blocks) - 1:  # its resets undo the pose
+                posed, watched = _copy(runtime.memory.table(hmd.coordinates)), self._watched()
+            if calls.start > stop or (calls and calls.start == stop):
+                continue
             if (coordinate := hmd.coordinate_of(block)) is not None:
                 runtime.enter_coordinate(coordinate)
             worlds[calls.start : calls.stop] = runtime.world.matrix + runtime.world.translation
-            for call in calls:
+            for call in range(calls.start, min(calls.stop, stop)):
                 states[call] = runtime.gte
-                try:
-                    self._call(call)
-                except DriverStop as stop:
-                    faults.append(_fault(hmd.calls[call][1], stop))
+                if draws or not self._only_draws[call]:
+                    faults += self._call(call)
         runtime.frame += 1
         return Capture(
             hmd=hmd,
@@ -68,17 +78,29 @@ class Sorter:
             polygons=_copy(machine["polygons"][: machine["polygon_count"]]),
             packets=_copy(machine["packets"][: machine["packet_count"]]),
             words=machine["words"][: machine["word_count"]].copy(),
-            faults=tuple(dict.fromkeys(faults)),
+            posed=posed,
+            watched=watched,
+            notes=runtime.notes,
+            faults=tuple(dict.fromkeys((*faults, *runtime.stopped_tracks.values()))),
         )
 
-    def _call(self, call: int) -> None:
+    def _watched(self) -> tuple[Table, ...]:
+        runs = (Records(offset, S16, count) for offset, count in self.runtime.setup.watch)
+        return tuple(self.runtime.memory.table(run.within(self.runtime.hmd.data)).copy() for run in runs)
+
+    def _call(self, call: int) -> tuple[Fault, ...]:
         machine = self.runtime.machine
-        machine["call"], machine["stop"] = call, RUNNING
-        self._drivers[call]()
-        if machine["stop"] == OVER_THE_LIMIT:
-            raise DriverStop("frame-limit", f"passes the limit of {_LIMITS}")
-        if machine["stop"] != RUNNING and self._has_driver[call]:
-            raise DriverStop("data-past-end", "has records past the end of the file")
+        self.runtime.call = machine["call"] = call
+        machine["stop"] = RUNNING
+        try:
+            self._drivers[call]()
+            if machine["stop"] == OVER_THE_LIMIT:
+                raise DriverStop("frame-limit", f"passes the limit of {_LIMITS}")
+            if machine["stop"] != RUNNING and self._has_driver[call]:
+                raise DriverStop("data-past-end", "has records past the end of the file")
+        except DriverStop as stop:
+            return (_fault(self.runtime.hmd.calls[call][1], stop),)
+        return ()
 
 
 def _fault(primitive: Primitive, stop: DriverStop) -> Fault:

@@ -2,7 +2,6 @@ import gzip
 import json
 
 import numpy as np
-import pytest
 
 from inspector.libhmd import exported
 from inspector.libhmd.drivers import BINDERS
@@ -17,13 +16,9 @@ def recorded(setup):
     )
 
 
-@each(
-    "setup", *(f"traces/{family}/*.setup.json" for family in ("polygon", "mesh", "shared", "image", "real"))
-)
+@each("setup", "traces/*/*.setup.json")
 def test_traces_match_word_for_word(setup, cli):
     expected = recorded(setup)["frames"]
-    if any("0x03" <= call["type"] < "0x08" for call in expected[0]["calls"]):
-        pytest.skip("needs drivers beyond polygons and images")
     traced = cli("trace", setup).json["frames"]
     assert len(traced) == len(expected)
     for ours, theirs in zip(traced, expected, strict=True):

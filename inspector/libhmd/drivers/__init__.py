@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 
 from formats.hmd.model import Primitive
 from formats.hmd.polygons import record_layouts
-from formats.hmd.type_word import PRECALCULATION
+from formats.hmd.type_word import ANIMATION, PRECALCULATION
 from inspector.libhmd import exported
-from inspector.libhmd.drivers import independent, precalculation, shared
+from inspector.libhmd.drivers import animation, equipment, image, independent, mime, precalculation, shared
 from inspector.libhmd.runtime import Driver, Runtime
 
 Binder = Callable[[Runtime, Primitive], Driver]
@@ -22,9 +22,13 @@ def _bind_nothing(_runtime: Runtime, _primitive: Primitive) -> Driver:
 
 _FAMILIES: tuple[tuple[Iterable[int], Binder], ...] = (
     (exported.IDLE, _bind_nothing),
+    (exported.IMAGES, image.bind),
     (exported.INDEPENDENT, independent.bind),
     ([PRECALCULATION], precalculation.bind),
     (exported.SHARED, shared.bind),
+    ([ANIMATION], animation.bind),
+    (exported.MIME, mime.bind),
+    (exported.EQUIPMENT, equipment.bind),
 )
 BINDERS = {word: bind for words, bind in _FAMILIES for word in words}
 

@@ -11,7 +11,7 @@ from gte.jit import kernel
 from inspector.libhmd.calculated import store_normal, store_vertex
 from inspector.libhmd.geometry import illuminate, load_vector, project_one
 from inspector.libhmd.machine import ELEMENT_SIZE, MAX_PROJECTIONS, OVER_THE_LIMIT, Record, fetch
-from inspector.libhmd.records import required_section
+from inspector.libhmd.memory import required_section
 from inspector.libhmd.runtime import Driver, Runtime
 
 Transfer = tuple[int, int, int]  # count, source offset, destination offset
