@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from formats.hmd import equipment, mime
 from formats.hmd.model import Primitive
-from formats.hmd.type_word import ANIMATION, PRECALCULATION, Category
+from formats.hmd.type_word import ANIMATION, PRECALCULATION, QUAD, Category
 
 
 def _types(upper_halves: str, lower_halves: str) -> frozenset[int]:
@@ -15,6 +15,7 @@ def _types(upper_halves: str, lower_halves: str) -> frozenset[int]:
 
 _LIT = "0008 0009 000a 000b 000c 000d 000e 000f 0010 0011 0012 0013 0014 0015 0016 0017"
 _LIT_TILED = "0209 020b 020d 020f 0211 0213 0215 0217"
+_LIT_ONE_COLOUR = "0008 0009 000c 000d 0010 0011 0014 0015"
 _UNLIT = "0048 0049 004c 004d 0050 0051 0054 0055"
 _UNLIT_TILED = "0249 024d 0251 0255"
 
@@ -30,16 +31,28 @@ INDEPENDENT = (
 SHARED = _types("0100 0102 0120", "000c 000d 000e 000f 0014 0015 0016 0017 020d 020f 0215 0217") | _types(
     "0104 0114 0124 0134", f"{_UNLIT} {_UNLIT_TILED}"
 )
+_FIXED_SUBDIVISION = _types("0001 0003", _LIT_ONE_COLOUR) | _types("0005", _UNLIT)
+SUBDIVISION = _FIXED_SUBDIVISION | _types("0008 000a", _LIT_ONE_COLOUR) | _types("000c", _UNLIT)
 MIME = mime.TYPES
 EQUIPMENT = equipment.CAMERAS | equipment.LIGHTS
 
-ALL = IDLE | IMAGES | INDEPENDENT | SHARED | MIME | EQUIPMENT | {PRECALCULATION, ANIMATION}
+ALL = IDLE | IMAGES | INDEPENDENT | SHARED | SUBDIVISION | MIME | EQUIPMENT | {PRECALCULATION, ANIMATION}
 _MOVING = (None, Category.ANIMATION, Category.MIME, Category.EQUIPMENT)
+
+# The deepest fixed levels that fit the scratchpad. The triangle's is an estimate; one polygon at that
+# level already has more pieces than a frame may hold.
+_MAX_QUAD_LEVEL, _MAX_TRIANGLE_LEVEL = 6, 10
 
 
 def only_draws(primitive: Primitive) -> bool:
     """Whether the frames to come would move just the same without it."""
     return primitive.category not in _MOVING
+
+
+def is_fatal_level(driver: int, level: int) -> bool:
+    """Whether a subdivision level makes this driver recurse until it runs off the scratchpad."""
+    deepest = _MAX_QUAD_LEVEL if driver & QUAD else _MAX_TRIANGLE_LEVEL
+    return driver in _FIXED_SUBDIVISION and not 1 <= level <= deepest
 
 
 class Bug(IntEnum):
@@ -51,6 +64,9 @@ class Bug(IntEnum):
     HALF_SWAPS_UVS = 5
     HALF_USES_FIRST_POSITION = 6
     FOG_OF_WRONG_CORNERS = 7
+    FIRST_NORMAL_FOR_ALL = 8
+    ERROR_NEEDS_BOTH_HALVES = 9
+    COMMAND_OF_OWN_CORNER = 10
 
 
 _DRIVERS_WITH = {
@@ -61,6 +77,9 @@ _DRIVERS_WITH = {
     Bug.HALF_SWAPS_UVS: _types("0100 0120", "0017 0217"),
     Bug.HALF_USES_FIRST_POSITION: _types("0120", "0215"),
     Bug.FOG_OF_WRONG_CORNERS: _types("0102", "0016"),
+    Bug.FIRST_NORMAL_FOR_ALL: _types("0001 0003", "000d"),
+    Bug.ERROR_NEEDS_BOTH_HALVES: _types("0008 000a", "0010 0011") | _types("000c", "0050 0051"),
+    Bug.COMMAND_OF_OWN_CORNER: _types("000c", "004c 004d 0054 0055"),
 }
 _BUG_OF_DRIVER = {driver: bug for bug, drivers in _DRIVERS_WITH.items() for driver in drivers}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from formats.hmd.layouts import VECTOR
+from formats.hmd.layouts import LEVEL_SHIFT, VECTOR
 from formats.hmd.reader import MAX_SIZE
 from gte.arithmetic import wrap
 from gte.jit import routine
@@ -19,6 +19,9 @@ Record = Any  # a numpy record, whose fields are attributes inside a kernel
 MAX_PACKET_WORDS = 16
 MAX_PROJECTIONS = 1 << 22
 ELEMENT_SIZE = VECTOR.itemsize
+PIECE_POINTS = 9  # of a subdivided polygon: four corners, four midpoints and a centre
+_PIECE = np.dtype([("next_step", "i8"), ("points", CORNER, PIECE_POINTS)], align=True)
+_LEVEL_COUNT = 1 << 32 - LEVEL_SHIFT
 
 # Why a kernel stopped.
 RUNNING, PAST_THE_END, OVER_THE_LIMIT = range(3)
@@ -36,6 +39,7 @@ MACHINE = np.dtype(
         ("packet_count", "i8"),
         ("word_count", "i8"),
         ("points", CORNER, 4),  # scratch
+        ("pieces", _PIECE, _LEVEL_COUNT),  # the stack of subdivision
         ("memory", "u2", MAX_SIZE // 2),
         # For each calculated element, what it was calculated from. The library keeps no such thing.
         ("origins", np.dtype([("source", SOURCE), ("flag", "i4")], align=True), MAX_SIZE // ELEMENT_SIZE),

@@ -6,7 +6,16 @@ from formats.hmd.model import Primitive
 from formats.hmd.polygons import record_layouts
 from formats.hmd.type_word import ANIMATION, PRECALCULATION
 from inspector.libhmd import exported
-from inspector.libhmd.drivers import animation, equipment, image, independent, mime, precalculation, shared
+from inspector.libhmd.drivers import (
+    animation,
+    equipment,
+    image,
+    independent,
+    mime,
+    precalculation,
+    shared,
+    subdivision,
+)
 from inspector.libhmd.runtime import Driver, Runtime
 
 Binder = Callable[[Runtime, Primitive], Driver]
@@ -26,6 +35,7 @@ _FAMILIES: tuple[tuple[Iterable[int], Binder], ...] = (
     (exported.INDEPENDENT, independent.bind),
     ([PRECALCULATION], precalculation.bind),
     (exported.SHARED, shared.bind),
+    (exported.SUBDIVISION, subdivision.bind),
     ([ANIMATION], animation.bind),
     (exported.MIME, mime.bind),
     (exported.EQUIPMENT, equipment.bind),
