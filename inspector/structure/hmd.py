@@ -6,7 +6,7 @@ from formats.hmd import layouts
 from formats.hmd.model import Header, Hmd, Primitive
 from formats.layout import U32, WORD, Records, layout
 from inspector.structure.hmd_primitives import Contents
-from inspector.structure.tree import Kind, Node
+from inspector.structure.tree import Kind, Node, Structure
 from inspector.text import counted
 
 _DEEPEST_NESTING = 64  # a longer chain of coordinates starts again at the top
@@ -20,10 +20,20 @@ def add_hmd(root: Node, hmd: Hmd) -> None:
     root.add(_headers(hmd))
     contents = Contents(hmd)
     root.add(_blocks(hmd, contents))
-    if sections := contents.sections():
+    sections = contents.sections()
+    sections += _unexplained([*contents.tracks.written(), *contents.mime.written()], [root, *sections])
+    if sections:
         data = root.add(Node("Data sections"))
-        for section in sections:
+        for section in sorted(sections, key=lambda node: node.span.start):
             data.add(section)
+
+
+def _unexplained(written: list[Node], known: list[Node]) -> list[Node]:
+    """What a driver writes is named for that only where nothing else is known to lie."""
+    if not written:
+        return []
+    region_at = Structure(Node("", children=known)).region_at
+    return [node for node in written if not (region_at(node.span[0]) and region_at(node.span[-1]))]
 
 
 def block_name(hmd: Hmd, block: int) -> str:

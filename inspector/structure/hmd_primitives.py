@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from formats.hmd import layouts
+from formats.hmd import equipment, layouts, mime
 from formats.hmd.model import Hmd, Primitive
 from formats.hmd.polygons import highest_index, polygon_runs
-from formats.hmd.type_word import QUAD, Category
+from formats.hmd.type_word import ANIMATION, QUAD, Category
 from formats.layout import HEX32, WORD, Layout, Records, layout
 from gpu.vram import Rect
 from inspector.libhmd import exported
+from inspector.structure.hmd_animation import Tracks
+from inspector.structure.hmd_equipment import Equipment
+from inspector.structure.hmd_mime import MimeBlocks
 from inspector.structure.images import cells_node
 from inspector.structure.tree import Kind, Node
 
@@ -19,6 +22,8 @@ _ELEMENTS: dict[str, tuple[str, Layout, Kind]] = {
     "normals": ("normal", layouts.VECTOR, Kind.NORMAL),
     "calculated_vertices": ("calculated vertex", layouts.CALCULATED_VERTEX, Kind.VERTEX),
     "calculated_normals": ("calculated normal", layouts.CALCULATED_NORMAL, Kind.NORMAL),
+    "weights": ("weight", mime.WEIGHT, Kind.MOTION),
+    "originals": ("original", layouts.VECTOR, Kind.MOTION),
 }
 
 
@@ -27,6 +32,7 @@ class Contents:
 
     def __init__(self, hmd: Hmd) -> None:
         self.hmd = hmd
+        self.tracks, self.mime, self.equipment = Tracks(hmd), MimeBlocks(hmd.data), Equipment(hmd.data)
         self._lengths: dict[tuple[int, str], int] = {}
         self._first_instances: dict[int, Node] = {}
 
@@ -61,7 +67,7 @@ class Contents:
             run = Records(offset, element, count).within(self.hmd.data)
             label = f"{name.replace('_', ' ').capitalize()} at {offset:#x} ({run.count:,})"
             nodes.append(Node(label, kind, runs=[run], run_kind=kind, row_label=f"{noun} {{}}".format))
-        return nodes
+        return [*nodes, *self.tracks.sections(), *self.mime.sections(), *self.equipment.sections()]
 
 
 def _describer(primitive: Primitive) -> Callable[[Contents, Primitive, Node], None]:
@@ -69,6 +75,8 @@ def _describer(primitive: Primitive) -> Callable[[Contents, Primitive, Node], No
         return _polygons
     if primitive.type and primitive.type.is_precalculation:
         return _precalculation
+    if primitive.type and primitive.type.driver in _DESCRIBERS_OF_TYPE:
+        return _DESCRIBERS_OF_TYPE[primitive.type.driver]
     return _DESCRIBERS.get(primitive.category, _raw_words)
 
 
@@ -113,4 +121,24 @@ def _images(contents: Contents, primitive: Primitive, node: Node) -> None:
                 )
 
 
+def _tracks(contents: Contents, primitive: Primitive, node: Node) -> None:
+    contents.tracks.describe(primitive, node)
+    if not node.children:
+        _raw_words(contents, primitive, node)
+
+
+def _mime(contents: Contents, primitive: Primitive, node: Node) -> None:
+    for name, count in contents.mime.describe(primitive, node).items():
+        contents.reach(primitive, name, count)
+
+
+def _equipment(contents: Contents, primitive: Primitive, node: Node) -> None:
+    contents.equipment.describe(primitive, node)
+
+
+_DESCRIBERS_OF_TYPE = {
+    ANIMATION: _tracks,
+    **dict.fromkeys(mime.TYPES, _mime),
+    **dict.fromkeys(equipment.CAMERAS | equipment.LIGHTS, _equipment),
+}
 _DESCRIBERS: dict[Category | None, Callable[[Contents, Primitive, Node], None]] = {Category.IMAGE: _images}

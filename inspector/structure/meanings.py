@@ -8,6 +8,7 @@ from formats.hmd import layouts
 from formats.hmd.type_word import TypeWord
 from formats.layout import WORD, Field
 from gpu.vram import STP_BIT, TexturePage, clut_position
+from inspector.structure import wording
 from inspector.structure.tree import Node, Structure
 from inspector.text import printable
 
@@ -59,6 +60,13 @@ _WORDING: dict[str, Callable[[int], str]] = {
     "primitive_count": _flagged(layouts.COUNT_MASK, "not scanned"),
     "type_word": _type_word,
     "polygon_offset": _polygon_offset,
+    "table_count": _flagged(layouts.FLAG_BIT - 1, "not scanned"),
+    "interpolator": wording.interpolator,
+    "updates_left": wording.updates_left,
+    "ticks": wording.ticks,
+    "weight": wording.weight,
+    "weight_mask": wording.weight_mask,
+    "joint_flags": wording.joint_flags,
     "tim_flags": _tim_flags,
     "scene_entry_type": lambda value: f"{value} {scenebin.KEYWORD_OF_TYPE.get(value, '')}",
     "or_auto": lambda value: "auto" if value == scenebin.AUTO else str(value),
@@ -95,6 +103,9 @@ def target_of(field: Field, node: Node, load_address: int | None = None) -> int 
 
 
 def _detail(field: Field, node: Node, load_address: int | None) -> Detail:
+    if reader := node.readers.get(field.meaning):
+        text, target = reader(field.value)
+        return Detail(field.name, text, field.span, target)
     text, target = value_text(field.meaning, field.value), target_of(field, node, load_address)
     if target is not None:
         text = f"→ {target:#x}" if field.meaning not in node.targets else f"{text} → {target:#x}"
@@ -103,6 +114,7 @@ def _detail(field: Field, node: Node, load_address: int | None) -> Detail:
 
 def details(node: Node, data: bytes, load_address: int | None = None) -> Iterator[Detail]:
     yield from (Detail(name, text) for name, text in node.facts.items())
+    yield from (Detail(name, f"→ {target:#x}", target=target) for name, target in node.links.items())
     if node.span and node.parent:
         yield Detail(
             "bytes", f"{node.span.start:#x} to {node.span.stop - 1:#x} ({len(node.span):,})", node.span

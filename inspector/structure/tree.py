@@ -1,14 +1,14 @@
 """Nodes that own records, and the look-up from a byte to its node."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from formats.layout import Records
+from formats.layout import Records, Table
 
 _MOST_OVERLAPS = 64
 
@@ -26,8 +26,29 @@ class Kind(Enum):
     PIXELS = "pixels"
     CLUT = "CLUT"
     MOTION = "motion"
+    KEY = "key"
+    EQUIPMENT = "equipment"
     ENTRY = "entry"
     DATA = "data"
+
+
+class Reading(NamedTuple):
+    """A value in words, and the offset that it leads to."""
+
+    text: str
+    target: int | None = None
+
+
+class Allowance:
+    """Sound records do not overlap, so no more of them need be read than the file has room for."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data, self._bytes_left = data, len(data)
+
+    def read(self, records: Records) -> Table:
+        table = records.read(self._data)[: self._bytes_left // records.layout.itemsize]
+        self._bytes_left -= table.nbytes
+        return table
 
 
 @dataclass(eq=False)
@@ -40,6 +61,9 @@ class Node:
     calls: range = range(0)
     # Where fields of a given meaning point: the offset of index 0, and the bytes for each step.
     targets: dict[str, tuple[int, int]] = field(default_factory=dict)
+    # For the meanings whose words depend on more than the value.
+    readers: Mapping[str, Callable[[int], Reading]] = field(default_factory=dict)
+    links: dict[str, int] = field(default_factory=dict)  # by name, offsets that none of its fields holds
     children: list["Node"] = field(default_factory=list)
     # After the children, each of these records is a row too. Its node is made when it is asked for.
     runs: Sequence[Records] = ()
@@ -69,10 +93,18 @@ class Node:
         if row not in self._made:
             run = bisect_right(self.run_starts, index) - 1
             record = self.runs[run][index - self.run_starts[run]]
-            label = self.row_label(index)
-            self._made[row] = Node(label, self.run_kind, [record], calls=self.calls, targets=self.targets)
-            self._made[row].parent, self._made[row].row = self, row
+            made = Node(
+                self.row_label(index), self.run_kind, [record], calls=self.calls, parent=self, row=row
+            )
+            made.targets, made.readers, self._made[row] = self.targets, self.readers, made
         return self._made[row]
+
+    def regions(self) -> Iterator["Region"]:
+        yield from (Region(records, self, None) for records in self.own)
+        row = len(self.children)
+        for run in self.runs:
+            yield Region(run, self, row)
+            row += run.count
 
     def row_at(self, offset: int) -> "Node | None":
         for run, start in zip(self.runs, self.run_starts, strict=False):
@@ -102,11 +134,16 @@ class Node:
 class Region(NamedTuple):
     records: Records
     node: Node
-    is_run: bool
+    first_row: int | None  # None unless the records are a run
 
     @property
     def kind(self) -> Kind:
-        return self.node.run_kind if self.is_run else self.node.kind
+        return self.node.kind if self.first_row is None else self.node.run_kind
+
+    def node_at(self, offset: int) -> Node:
+        if self.first_row is None:
+            return self.node
+        return self.node.child(self.first_row + self.records.index_at(offset))
 
     def record_at(self, offset: int) -> Records:
         return self.records[self.records.index_at(offset)]
@@ -118,10 +155,9 @@ class Structure:
         regions: dict[tuple[int, int], Region] = {}
         self._node_of_call: dict[int, Node] = {}
         for node in root.walk():
-            for is_run, group in ((False, node.own), (True, node.runs)):
-                for records in group:
-                    if records.span:
-                        regions.setdefault((records.offset, -records.end), Region(records, node, is_run))
+            for region in node.regions():
+                if region.records.span:
+                    regions.setdefault((region.records.offset, -region.records.end), region)
             if node.kind is Kind.PRIMITIVE and node.calls:
                 self._node_of_call.setdefault(node.calls[0], node)
         self._regions = [regions[key] for key in sorted(regions)]
@@ -159,4 +195,4 @@ class Structure:
             if any(offset in records.span for records in instance.own):
                 return instance
         region = self.region_at(offset)
-        return region and (region.node.row_at(offset) if region.is_run else region.node)
+        return region and region.node_at(offset)

@@ -4,13 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtGui import QPalette
+from PySide6.QtGui import QFont, QPalette
 
+from inspector.live import shown_bytes
 from inspector.session import Change, Session
 from inspector.structure.meanings import Detail, details
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
-from inspector.ui.theme import faint_ink, role
+from inspector.ui.theme import faint_ink, is_dark, role
+
+_LINK_LIGHTNESS_ON_DARK = 165  # per cent; many dark palettes keep Qt's unreadable pure blue
 
 
 class _Fields(Rows):
@@ -19,20 +22,43 @@ class _Fields(Rows):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[Detail] = []
+        self._in_file: list[Detail] = []
+
+    def show(self, rows: list[Detail], in_file: list[Detail]) -> None:
+        """New values of the same fields keep the scroll position and the chosen row."""
+        if in_file != self._in_file:
+            with self.resetting():
+                self.rows, self._in_file = rows, in_file
+        elif rows != self.rows:
+            self.rows = rows
+            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, 1))
+
+    def _former(self, index: Index) -> str | None:
+        """The file's value, if memory has another."""
+        text = self._in_file[index.row()].text
+        return text if index.column() and text != self.rows[index.row()].text else None
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
     def text(self, index: Index) -> str:
         detail = self.rows[index.row()]
+        if former := self._former(index):
+            return f"{detail.text}, was {former.partition(' →')[0]}"
         return detail.text if index.column() else detail.name
 
     def look(self, index: Index, aspect: str) -> Any:
+        if aspect == "font" and self._former(index):
+            font = QFont()
+            font.setBold(True)
+            return font
         if aspect != "ink":
             return None
         if index.column() == 0:
             return faint_ink()
-        return None if self.rows[index.row()].target is None else role(QPalette.ColorRole.Link)
+        if self.rows[index.row()].target is None:
+            return None
+        return role(QPalette.ColorRole.Link).lighter(_LINK_LIGHTNESS_ON_DARK if is_dark() else 100)
 
 
 class DetailsPane(Pane):
@@ -41,6 +67,7 @@ class DetailsPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._fields = _Fields()
+        self._is_live = False
         self.table = RowView(self._fields, [14, None])
         self.table.setHeaderHidden(True)
         self.table.chosen.connect(self._select_bytes)
@@ -51,11 +78,16 @@ class DetailsPane(Pane):
         return None if self.session.focus.node else "Select something to see its fields."
 
     def refresh(self, changes: Change) -> None:
+        follows_steps = self._is_live or self.session.shows_live_memory
+        if not (changes & (Change.DOCUMENTS | Change.FOCUS) or (changes & Change.STEP and follows_steps)):
+            return
         document, node = self.session.focus.document, self.session.focus.node
-        rows = list(details(node, document.data, document.load_address)) if document and node else []
-        if rows != self._fields.rows:
-            with self._fields.resetting():
-                self._fields.rows = rows
+        if document is None or node is None:
+            self._fields.show([], [])
+            return
+        data, load_address, self._is_live = shown_bytes(self.session, document)
+        in_file = list(details(node, document.data, document.load_address))
+        self._fields.show(list(details(node, data, load_address)) if self._is_live else in_file, in_file)
 
     def _select_bytes(self, index: QModelIndex) -> None:
         if span := self._fields.rows[index.row()].span:

@@ -5,7 +5,9 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
 from inspector.destinations import go_to_typed
+from inspector.steps import Phase, Step
 from inspector.structure.tree import Kind
+from inspector.ui.panes.details import DetailsPane
 from inspector.ui.panes.hex import search
 from inspector.ui.panes.hex.pane import HexPane
 from tests import samples
@@ -153,3 +155,34 @@ def test_closing_the_file_forgets_it(show, qtbot):
     pane.window().files.close_all()
     assert pane.hint == "Open a file to see its bytes."
     assert not pane.back.isEnabled()
+
+
+def test_live_memory_shows_mapped_pointers_that_still_lead_on(open_window, tmp_path, qtbot):
+    window = open_window(samples.write(tmp_path / "squares.hmd", samples.two_squares()))
+    pane, table, session = window.pane(HexPane), window.pane(DetailsPane).table.model(), window.session
+    section, from_file = session.model.hmd.header_section, session.model.data
+    pane.view.setFocus()
+    go_to_typed(session, "0x4")
+    plain = pane.view.viewport().grab().toImage()
+    qtbot.keyClick(pane.view, Qt.Key.Key_L, CONTROL | SHIFT)
+    assert pane.view.source.changes(range(8)) == [range(4, 5)]
+    assert pane.view.viewport().grab().toImage() != plain
+    assert "map_flag 1. The file has 00 00 00 00" in pane.line.text()
+    assert "1, was 0" in [table.index(row, 1).data() for row in range(table.rowCount())]
+    go_to_typed(session, "0x8")
+    assert pane.view.source.number_at(8) == f"{0x80010000 + section:#x}"
+    qtbot.keyClick(pane.view, Qt.Key.Key_Return)
+    assert session.focus.span.start == section
+    session.show_live_memory(False)
+    assert pane.view.source.data == from_file and not pane.live.isChecked()
+
+
+def test_steps_cost_nothing_until_memory_is_live(open_window, tmp_path):
+    pane = open_window(samples.write(tmp_path / "squares.hmd", samples.two_squares())).pane(HexPane)
+    source, session = pane.view.source, pane.session
+    session.go_to_frame(1)
+    assert pane.view.source is source
+    pane.live.trigger()
+    finished = pane.view.source.data
+    session.go_to(Step(Phase.MAP))
+    assert pane.view.source.data not in (finished, source.data)

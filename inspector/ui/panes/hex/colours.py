@@ -18,6 +18,8 @@ _COLOURS = {
     Kind.PIXELS: "#a0c020",
     Kind.CLUT: "#e650c8",
     Kind.MOTION: "#a9744f",
+    Kind.KEY: "#c878a0",
+    Kind.EQUIPMENT: "#4f68d8",
     Kind.ENTRY: "#14b8b0",  # a scene has no coordinates
     Kind.DATA: "#8a8f98",
 }
@@ -28,8 +30,8 @@ def background(kind: Kind, is_odd: bool = False) -> QColor:
     return tint(_COLOURS[kind], _ODD_STRENGTH if is_odd else _EVEN_STRENGTH)
 
 
-def legend_html(kinds: Iterable[Kind]) -> str:
-    return " ".join(
+def legend_html(kinds: Iterable[Kind], is_live: bool) -> str:
+    return ("<b>[changed]</b> " if is_live else "") + " ".join(
         f"<span style='background: {background(kind).name(QColor.NameFormat.HexArgb)}'>"
         f"&nbsp;{kind.value}&nbsp;</span>"
         for kind in kinds

@@ -1,7 +1,7 @@
 """Paint the rows that are in view."""
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen
 
 from formats.layout import WORD
 from inspector.ui.panes.hex.colours import background
@@ -21,6 +21,8 @@ class RowPainter:
         self._link = QColor(_LINK_ON_DARK if is_dark() else _LINK_ON_LIGHT)
         self._highlight = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Highlight)
         self._highlighted = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.HighlightedText)
+        self._changed_font = QFont(grid.digit_font)
+        self._changed_font.setBold(True)
 
     def paint_row(self, row: range) -> None:
         grid = self._grid
@@ -69,11 +71,19 @@ class RowPainter:
         grid, box = self._grid, self._grid.hex_box(word)
         links = [link.span for link in self._source.links(word) if link.span] if grid.is_dense else []
         left, top = box.left() + grid.byte_width / 2 - grid.letter, box.top()
+        changes = self._source.changes(word)
         for offset in word:
+            is_changed = any(offset in change for change in changes)
+            self._painter.setFont(self._changed_font if is_changed else grid.digit_font)
             byte = self._source.data[offset]
-            ink = self._link if any(offset in link for link in links) else self._ink if byte else self._faint
+            ink = self._ink if byte or is_changed else self._faint
+            ink = self._link if any(offset in link for link in links) else ink
             self._write(left, top, f"{byte:02x}", self._highlighted if offset in self._selection else ink)
             left += grid.byte_width
+        self._painter.setFont(grid.digit_font)
+        for change in changes:
+            self._painter.setPen(self._highlighted if change.start in self._selection else self._ink)
+            self._painter.drawRect(grid.hex_box(change).adjusted(0, 0, -1, -1))
         for link in links:
             ink = self._highlighted if link.start in self._selection else self._link
             self._underline(grid.hex_box(link).adjusted(2, 0, -2, 0), ink)
@@ -108,7 +118,10 @@ class RowPainter:
     def _paint_label(self, offset: int, least_left: float) -> None:
         """At the right, as much of the record's name as there is room for."""
         grid, node = self._grid, self._source.document.structure.node_at(offset)
-        for label in (node.label, node.label.partition(":")[0]) if node and node.span.start == offset else ():
+        if node is None or node.span.start != offset:
+            return
+        name = node.label.partition(":")[0]
+        for label in (name,) if name.isdigit() else (node.label, name):  # a table's row repeats its value
             left = grid.width - MARGIN - grid.prose.horizontalAdvance(label)
             if left >= least_left:
                 self._write(left, grid.top_of(offset), label, self._faint)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout
 
 from inspector.documents.base import Document
 from inspector.documents.scene import ManifestDocument
+from inspector.live import shown_bytes
 from inspector.session import Change, Session
 from inspector.text import counted
 from inspector.ui.pane import Pane
@@ -49,9 +50,14 @@ class HexPane(Pane):
         self.view.back_clicked.connect(self.back.trigger)
         self.find_bar.found.connect(self._select)
         self.find_bar.said.connect(self.line.setText)
+        self.enable_when(lambda: session.model, self.live)
+        session.changed.connect(self._follow_switch)
 
     def _make_actions(self) -> None:
         self.dense = switch(self, "&Dense Hex", self._choose_density, "Ctrl+Shift+H")
+        self.live = switch(self, "Live &Memory", self._choose_memory, "Ctrl+Shift+L")
+        self.live.setIconText("Live")
+        self.live.setToolTip("Show the model's memory at this step, with changed bytes boxed (Ctrl+Shift+L)")
         self.back = action(self, "&Back from Link", self._go_back, "Alt+Left", "back")
         self.follow = action(self, "Follow &Link", self._follow_cursor)
         self.follow.setShortcuts([QKeySequence("Return"), QKeySequence("Enter")])
@@ -69,7 +75,7 @@ class HexPane(Pane):
             each.setIconText(caption)
         for each in (self.follow, self.copy_hex, self.select_all):  # other panes use these keys too
             each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.view.addActions([*self._copying, self.select_all, self.follow, self.back, self.dense])
+        self.view.addActions([*self._copying, self.select_all, self.follow, self.back, self.live, self.dense])
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _arrange(self) -> None:
@@ -84,7 +90,7 @@ class HexPane(Pane):
         self.line.setMinimumHeight(2 * self.line.fontMetrics().lineSpacing() + 4)
         top = QHBoxLayout()
         top.addWidget(self.legend, 1)
-        top.addWidget(strip(self.back, self.find_bytes, self.dense))
+        top.addWidget(strip(self.back, self.find_bytes, self.live, self.dense))
         self.column.addLayout(top)
         self.column.addWidget(self.find_bar)
         self.column.addWidget(self.view, 1)
@@ -93,7 +99,7 @@ class HexPane(Pane):
     def menus(self) -> Mapping[str, Sequence[QAction]]:
         return {
             "Edit": [*self._copying, self.select_all, *self._finding],
-            "View": [self.dense, self.follow, self.back],
+            "View": [self.live, self.dense, self.follow, self.back],
         }
 
     def why_empty(self) -> str | None:
@@ -111,23 +117,35 @@ class HexPane(Pane):
         )
 
     def _source(self) -> Source | None:
-        """The one place where the bytes and their load address come from."""
         document = self._document()
-        return Source(document, document.data, document.load_address) if document and document.data else None
+        return Source(document, *shown_bytes(self.session, document)) if document and document.data else None
 
     def refresh(self, changes: Change) -> None:
-        if not changes & (Change.DOCUMENTS | Change.FOCUS):
-            return
+        if changes & (Change.DOCUMENTS | Change.FOCUS):
+            self._show_focus(changes)
+        elif changes & Change.STEP and (self.session.shows_live_memory or self._is_live):
+            self._show_source()
+            self._describe_cursor()
+
+    @property
+    def _is_live(self) -> bool:
+        return bool(self.view.source and self.view.source.is_live)
+
+    def _show_source(self) -> Source | None:
+        source = self._source()
+        self.view.show_source(source)
+        if source:
+            self.legend.setText(legend_html(source.document.structure.kinds, source.is_live))
+        return source
+
+    def _show_focus(self, changes: Change) -> None:
         if changes & Change.DOCUMENTS:
             documents = self.session.workspace.loading.all_documents
             self._visits = [visit for visit in self._visits if visit.document in documents]
-        source, focus = self._source(), self.session.focus
         self.find_bar.cancel()
-        self.view.show_source(source)
-        if source:
-            self.legend.setText(legend_html(source.document.structure.kinds))
+        if source := self._show_source():
             self.dense.setChecked(source.document.format in self._dense_formats)
-            self.view.show_selection(source.clip(focus.span))
+            self.view.show_selection(source.clip(self.session.focus.span))
         self._describe_cursor()
 
     def frame_selection(self) -> None:
@@ -142,11 +160,14 @@ class HexPane(Pane):
             each.setEnabled(bool(span))
         self.back.setEnabled(bool(self._visits))
         self.follow.setEnabled(bool(source and span and source.link_at(cursor)))
-        if source and span:
+        if source is None:
+            return
+        name = source.document.name + (" in memory" if source.is_live else "")
+        if span:
             place = f"{span.start:#x}" + (f" ({counted(len(span), 'byte')})" if len(span) > 1 else "")
-            self.line.setText(f"{source.document.name} {place}: {source.meaning_at(cursor)}")
-        elif source:
-            self.line.setText(f"{source.document.name}: {counted(len(source.data), 'byte')}")
+            self.line.setText(f"{name} {place}: {source.meaning_at(cursor)}")
+        else:
+            self.line.setText(f"{name}: {counted(len(source.data), 'byte')}")
 
     def _select(self, span: range) -> None:
         assert self.view.source
@@ -161,6 +182,14 @@ class HexPane(Pane):
     def _select_all(self) -> None:
         if self.view.source:
             self._select(range(len(self.view.source.data)))
+
+    def _choose_memory(self) -> None:
+        if self.live.isChecked() != self.session.shows_live_memory:
+            self.session.show_live_memory(self.live.isChecked())
+
+    def _follow_switch(self) -> None:
+        """Its menu entry shows even while the pane is hidden."""
+        self.live.setChecked(self.session.shows_live_memory)
 
     def _choose_density(self) -> None:
         if self.view.source:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from formats.layout import WORD
@@ -24,6 +25,15 @@ class Source:
     document: Document  # gives the structure; the bytes and their address are those below
     data: bytes
     load_address: int | None
+    is_live: bool
+
+    def changes(self, span: range) -> list[range]:
+        """The runs of bytes that are not as the file has them."""
+        if not self.is_live:
+            return []
+        runs = groupby(span, lambda offset: self.data[offset] != self.document.data[offset])
+        changed = [list(offsets) for is_changed, offsets in runs if is_changed]
+        return [range(offsets[0], offsets[-1] + 1) for offsets in changed]
 
     def clip(self, span: range) -> range:
         return range(max(0, span.start), min(span.stop, len(self.data)))
@@ -86,7 +96,10 @@ class Source:
 
     def meaning_at(self, offset: int) -> str:
         fields = ", ".join(f"{detail.name} {detail.text}" for detail in self.details_at(offset))
-        return fields or f"{self.number_at(offset)}, not decoded"
+        meaning, word = fields or f"{self.number_at(offset)}, not decoded", self.word_at(offset)
+        if self.changes(word):
+            return f"{meaning}. The file has {self.document.data[word.start : word.stop].hex(' ')}"
+        return meaning
 
     def number_at(self, offset: int) -> str:
         word = self.word_at(offset)
