@@ -1,4 +1,4 @@
-"""Rotation matrices with libgte's exact rounding. Where a minus sign stands decides which way a term rounds."""
+"""Rotation matrices with libgte's exact rounding. The place of a minus sign decides how a term rounds."""
 
 import math
 
@@ -58,7 +58,7 @@ def euler_matrix(angles: Vector, order: int = 0) -> Matrix:
 
 
 def axis_and_angle(vector: Vector) -> tuple[Vector, int]:
-    """Of a rotation vector with twelve more fraction bits than an angle has. A very short one gives angle 0."""
+    """Of a rotation vector in 1/4096 of an angle's unit. A very short one gives angle 0."""
     shrink = max(0, max((~c if c < 0 else c).bit_length() for c in vector) - _AXIS_BITS)
     shrunk = [component >> shrink for component in vector]
     square = sum(component * component >> 12 for component in shrunk)

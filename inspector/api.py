@@ -1,17 +1,23 @@
 """The Python interface, as docs/api.md describes it. The rest of this package may change in any release."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inspector.errors import InspectorError
 from inspector.kernels import use_cache
+from inspector.user_drivers import checked
 from inspector.workspace import Workspace
 
-__all__ = ["Assets", "Finding", "Frame", "InspectorError", "open_files"]
+if TYPE_CHECKING:
+    from gte import Gte
+
+__all__ = ["Assets", "DriverCall", "Finding", "Frame", "InspectorError", "open_files"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,17 @@ class Frame:
     packets: list[tuple[int, list[int]]]
 
 
+class DriverCall(Protocol):
+    header: tuple[int, ...]
+    count: int
+    data: tuple[int, ...]
+    memory: memoryview
+    gte: "Gte"
+    shift: int
+
+    def link(self, slot: int, words: Iterable[int]) -> None: ...
+
+
 class Assets:
     """Files that share one VRAM. `open_files` makes it."""
 
@@ -48,14 +65,20 @@ class Assets:
     def vram(self) -> NDArray[np.uint16]:
         return self._workspace.loading.vram.cells.copy()
 
+    def register_driver(self, type_word: int, driver: Callable[[DriverCall], object]) -> None:
+        self._workspace.add_drivers(checked({type_word: driver}))
+
     def run_frame(self, number: int = 0) -> Frame:
         workspace = self._workspace
+        if number < 0:
+            raise ValueError("frames count from 0")
         if workspace.model is None:
             raise InspectorError("a frame needs an HMD or a setup file, and none is open")
         use_cache()
         from inspector.player import Player
 
-        frame = Player(workspace.model.hmd, workspace.setup).frame(workspace.setup, self.vram, number)
+        player = Player(workspace.model.hmd, workspace.setup, workspace.drivers)
+        frame = player.frame(workspace.setup, number, self.vram)
         capture, order = frame.capture, frame.capture.draw_order
         packets = [(int(capture.packets["slot"][i]), capture.packet_words(i).tolist()) for i in order]
         return Frame(frame.draw(order)[frame.screen.slices], packets)

@@ -9,6 +9,7 @@ from gpu import Gpu
 from gpu.observe import PixelEvent, pixel_history
 from gpu.vram import Cells, Rect, from_rgb
 from inspector.libhmd.capture import Capture, Indices
+from inspector.replay import Replay
 
 _DITHER_ON = 0xE1000600
 _AREA_TOP_LEFT, _AREA_BOTTOM_RIGHT, _DRAWING_OFFSET = 0xE3000000, 0xE4000000, 0xE5000000
@@ -22,8 +23,8 @@ class Visit(NamedTuple):
 
 
 class Frame:
-    def __init__(self, capture: Capture, loaded: Cells) -> None:
-        self.capture = capture
+    def __init__(self, capture: Capture, loaded: Cells, replay: Replay) -> None:
+        self.capture, self.replay = capture, replay
         self.screen = Rect(0, 0, *capture.setup.screen)
         self._loaded = loaded
 

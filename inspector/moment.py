@@ -51,5 +51,10 @@ class Moment:
     def picture(self) -> Cells | None:
         return self.vram[self.frame.screen.slices] if self.frame else None
 
+    @cached_property
+    def memory(self) -> bytes | None:
+        """The drawn model as it lies in the console's memory."""
+        return self.frame.replay.memory(self.step) if self.frame else None
+
     def history(self, x: int, y: int) -> "list[Visit]":
         return list(self.frame.history(self.drawn, x, y)) if self.frame else []

@@ -6,6 +6,7 @@ from inspector.session import Session
 from inspector.steps import Phase, Step
 from inspector.text import counted
 
+_MOST_NOTES = 40
 _NOUNS = {Phase.LOAD: "Upload", Phase.CALL: "Call", Phase.DRAW: "Packet"}
 _SETTING = 7  # the top three bits of a command that only sets the GPU's state
 
@@ -42,13 +43,22 @@ def step_effect(session: Session, step: Step) -> str:
         case Phase.CALL if capture:
             if not capture.has_driver[step.number]:
                 return "no driver"
-            polygons, packets = len(capture.polygons_of(step.number)), capture.packets_per_call[step.number]
-            return f"{counted(packets, 'packet')} from {counted(polygons, 'polygon')}" if polygons else ""
+            return _call_effect(capture, step.number)
         case Phase.DRAW if capture:
             return f"slot {capture.packets['slot'][capture.draw_order[step.number]]}"
         case Phase.DONE if capture:
             return f"drew {counted(len(capture.packets), 'packet')}"
     return ""
+
+
+def _call_effect(capture: Capture, call: int) -> str:
+    """A line for each thing that it did."""
+    polygons, packets = len(capture.polygons_of(call)), capture.packets_per_call[call]
+    if polygons or packets:
+        return counted(packets, "packet") + (f" from {counted(polygons, 'polygon')}" if polygons else "")
+    notes = capture.notes.get(call, ())
+    rest = [f"and {len(notes) - _MOST_NOTES} more"] if len(notes) > _MOST_NOTES else []
+    return "\n".join([*(note() for note in notes[:_MOST_NOTES]), *rest])
 
 
 def step_line(session: Session) -> str:
@@ -59,4 +69,6 @@ def step_line(session: Session) -> str:
         return f"{'Frame finished' if session.model else 'All loaded'}. F10 steps from the start."
     noun = _NOUNS.get(step.phase)
     where = f"{noun} {step.number} of {count:,}: " if noun else ""
-    return " - ".join(filter(None, (where + step_name(session, step), step_effect(session, step))))
+    return " - ".join(filter(None, (where + step_name(session, step), step_effect(session, step)))).replace(
+        "\n", "; "
+    )

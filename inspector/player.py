@@ -6,10 +6,13 @@ from collections import deque
 from functools import cached_property
 
 from formats.hmd.model import Hmd
+from gpu.vram import Cells
+from inspector.frame import Frame
 from inspector.libhmd.capture import Capture
 from inspector.libhmd.runtime import Snapshot
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter, UserDrivers
+from inspector.replay import Replay
 
 SNAPSHOT_BYTES = 64 << 20
 
@@ -56,7 +59,8 @@ class Player:
             nearest = max(usable, key=lambda snapshot: snapshot.frame)
             if not (can_go_on and nearest.frame <= self.position <= first_drawn):
                 runtime.restore(nearest)
-                runtime.configure(setup)
+                if nearest.setup != setup:
+                    runtime.configure(setup)
                 self._drawn_since = self.position
         while self.position < number:
             if self.position < first_drawn and time.monotonic() > deadline:
@@ -64,9 +68,10 @@ class Player:
             self._run(draws=self.position >= first_drawn)
         return True
 
-    def capture(self, setup: Setup, number: int = 0) -> Capture:
+    def frame(self, setup: Setup, number: int, loaded: Cells) -> Frame:
         self.approach(setup, number)
-        return self._run(draws=True)
+        capture = self._run(draws=True)
+        return Frame(capture, loaded, Replay(self, self._recent[-1]))
 
     def _run(self, draws: bool) -> Capture:
         is_kept = self.position % self._spacing == 0 and self.position not in self._kept
@@ -86,11 +91,6 @@ class Player:
         if len(self._kept) > self._capacity:
             self._spacing *= 2
             self._kept = {frame: each for frame, each in self._kept.items() if frame % self._spacing == 0}
-
-    @property
-    def frame_start(self) -> Snapshot:
-        """The state from which the last capture was made."""
-        return self._recent[-1]
 
     @cached_property
     def spare(self) -> Sorter:

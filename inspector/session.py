@@ -3,6 +3,7 @@
 from dataclasses import replace
 from enum import Flag, auto
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psygnal import Signal
@@ -12,15 +13,16 @@ from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
 from inspector.focus import Focus
 from inspector.libhmd.capture import Capture
+from inspector.libhmd.setup import Setup
 from inspector.links import Links
 from inspector.mesh import Mesh, Posed, model_mesh
 from inspector.moment import Moment
 from inspector.steps import Phase, Step, Steps
+from inspector.timeline import Timeline
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
     from inspector.frame import Frame
-    from inspector.player import Player
 
 
 class Change(Flag):
@@ -30,7 +32,8 @@ class Change(Flag):
     STEP = auto()  # a new moment; every new frame is one too
     FOCUS = auto()
     FINDINGS = auto()
-    ALL = DOCUMENTS | SETUP | FRAME | STEP | FOCUS | FINDINGS
+    PLAYBACK = auto()  # it has started, stopped, or got nearer to a far frame
+    ALL = DOCUMENTS | SETUP | FRAME | STEP | FOCUS | FINDINGS | PLAYBACK
 
 
 class Session:
@@ -41,7 +44,9 @@ class Session:
     def __init__(self, workspace: Workspace | None = None, can_draw: bool = True) -> None:
         self.workspace = workspace or Workspace()
         self.can_draw = can_draw  # False until the kernels are compiled
-        self.player: Player | None = None
+        self.timeline = Timeline(self.workspace)
+        self.shows_live_memory = False
+        self._shown_path: Path | None = None
         self.frame: Frame | None = None
         self.step = Step()
         self.focus = Focus()
@@ -64,6 +69,12 @@ class Session:
         """The model's polygons: as this frame has them, or at rest until there is a frame."""
         return self.capture or (self.model.pose if self.model else None)
 
+    @property
+    def viewing(self) -> Setup:
+        """The setup, with the file's camera in place of its own while that is in use."""
+        setup = self.workspace.setup
+        return self.capture.viewing if self.capture and self.capture.setup is setup else setup
+
     @cached_property
     def mesh(self) -> Mesh | None:
         return model_mesh(self.posed) if self.posed else None
@@ -75,6 +86,29 @@ class Session:
     def start_drawing(self) -> None:
         self.can_draw = True
         self._follow_documents()
+
+    def show_live_memory(self, is_shown: bool) -> None:
+        self.shows_live_memory = is_shown
+        self.changed.emit(Change.STEP)
+
+    def go_to_frame(self, number: int) -> None:
+        """If it is too far for the timeline's patience, ask again to get nearer."""
+        self.timeline.want(number)
+        if self.timeline.is_seeking or (self.capture and self.timeline.number != self.capture.frame):
+            self._show_frame(Change(0))
+
+    def play(self) -> None:
+        self.timeline.is_playing = self.capture is not None
+        self._set_step(Step())
+        self.changed.emit(Change.PLAYBACK | Change.STEP)
+
+    def pause(self) -> None:
+        """A seek ends at the frame that it has reached."""
+        timeline = self.timeline
+        timeline.is_playing = False
+        if timeline.player and timeline.is_seeking:
+            self.go_to_frame(timeline.player.position)
+        self.changed.emit(Change.PLAYBACK)
 
     def select(self, focus: Focus) -> None:
         """`links` makes the focus. Choosing something of another model draws that model."""
@@ -93,6 +127,7 @@ class Session:
         step = self.steps.at(self.steps.position(step))
         if step == self.step and self._subject_of(step) == self.focus:
             return
+        self.timeline.is_playing = False
         self._set_step(step)
         self.focus = self._subject_of(step)
         self.changed.emit(Change.STEP | Change.FOCUS)
@@ -121,19 +156,13 @@ class Session:
         self.moment = Moment(step, self.workspace.loading.vram, self.frame)
 
     def _follow_documents(self) -> None:
-        is_new_model = self.player is None or self.model is None or self.player.hmd is not self.model.hmd
-        if is_new_model:
-            self.player = self._new_player()
+        if self._shown_path != (path := self.model.real_path if self.model else None):
+            self._shown_path, self.timeline.number, self.timeline.is_playing = path, 0, False
+        self.timeline.follow_model(self.can_draw)
+        self.frame = None
         self.step, self.focus = Step(), Focus()
         self._static_findings = self.workspace.findings(drawing=True)
         self._show_frame(Change.ALL)
-
-    def _new_player(self) -> "Player | None":
-        if self.model is None or not self.can_draw:
-            return None
-        from inspector.player import Player  # brings in numba, which a texture or a scene does not need
-
-        return Player(self.model.hmd, self.workspace.setup)
 
     def _follow_setup(self) -> None:
         if self.capture is None or self.capture.setup.screen != self.workspace.setup.screen:
@@ -142,7 +171,11 @@ class Session:
 
     def _show_frame(self, changes: Change) -> None:
         loaded = self.workspace.loading.vram
-        self.frame = self.player.frame(self.workspace.setup, loaded.cells) if self.player else None
+        frame = self.timeline.frame()
+        if self.timeline.is_seeking and self.frame:
+            self.changed.emit(changes | Change.PLAYBACK)
+            return
+        self.frame = frame
         vars(self).pop("mesh", None)
         calls = len(self.model.hmd.calls) if self.model else None
         self.steps = Steps(len(loaded.uploads), calls, len(self.capture.packets) if self.capture else 0)
@@ -165,9 +198,7 @@ class Session:
     def _gather_findings(self) -> Change:
         findings = list(self._static_findings)
         if self.model and self.capture:
-            known = {(finding.code, finding.offset) for finding in self.model.findings}
-            faults = [fault for fault in self.capture.faults if (fault.code, fault.offset) not in known]
-            findings += map(self.model.finding, faults)
+            findings += self.model.new_findings(self.capture.faults)
         findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
         self.findings, is_same = findings, findings == self.findings
         return Change(0) if is_same else Change.FINDINGS

@@ -16,16 +16,17 @@ from inspector.libhmd.sorter import Sorter
 _TRACK_STATE = ("ci", "ti", "rframe", "tframe", "sid", "aframe")
 
 
-def trace_frames(sorter: Sorter) -> Iterator[dict[str, Any]]:
+def recorded_frames(sorter: Sorter) -> Iterator[Capture]:
     setup = sorter.runtime.setup
     recorded = range(setup.frames) if setup.record is None else set(setup.record)
     for frame in range(min(setup.frames, max(recorded, default=-1) + 1)):
         capture = sorter.sort()
         if frame in recorded:
-            yield frame_json(capture) | _motion_json(capture, sorter.runtime)
+            yield capture
 
 
-def frame_json(capture: Capture) -> dict[str, Any]:
+def frame_json(capture: Capture, runtime: Runtime) -> dict[str, Any]:
+    """`runtime` is as that frame left it."""
     hmd = capture.hmd
     calls = [
         {
@@ -45,12 +46,14 @@ def frame_json(capture: Capture) -> dict[str, Any]:
         Rect(*image.rect)._asdict() | {"sha256": hashlib.sha256(image.cells(hmd.data).tobytes()).hexdigest()}
         for image in (hmd.images if capture.frame == 0 else ())
     ]
-    return {"frame": capture.frame, "calls": calls, "ot": table, "uploads": uploads}
+    return {"frame": capture.frame, "calls": calls, "ot": table, "uploads": uploads} | _motion_json(
+        capture, runtime
+    )
 
 
 def _motion_json(capture: Capture, runtime: Runtime) -> dict[str, Any]:
     """To narrow down where a difference comes from."""
-    drivers = {primitive.type.driver for primitive in capture.hmd.primitives if primitive.type}
+    drivers = capture.hmd.driver_words
     found: dict[str, Any] = {}
     if drivers & {ANIMATION, *mime.TYPES}:
         found["coords"] = _coordinates(runtime.memory.table(capture.hmd.coordinates))

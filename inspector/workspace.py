@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
+from formats.hmd.type_word import TypeWord
 from formats.layout import FormatError
 from gpu.vram import Rect
 from inspector.checks.catalogue import SEVERITIES
@@ -26,6 +28,9 @@ from inspector.setup_file import looks_like_setup, read_setup, write_setup
 from inspector.vram.loaded import LoadedVram
 from inspector.vram.profiles import MADNIGHT, NO_PROFILE, Area, Profile
 from inspector.vram.textures import Texture
+
+if TYPE_CHECKING:
+    from inspector.libhmd.sorter import UserDrivers
 
 
 class Loading:
@@ -69,6 +74,7 @@ class Workspace:
     def __init__(self, paths: Iterable[Path] = ()) -> None:
         self.documents: list[Document] = []
         self.model: HmdDocument | None = None  # the one whose frame is drawn
+        self.drivers: UserDrivers = {}
         self._setups: dict[Path, Setup] = {}
         self._setup_paths: list[Path] = []
         self._loading: Loading | None = None
@@ -123,6 +129,10 @@ class Workspace:
         )
         return document if document in self.documents else next(scenes, None)
 
+    def add_drivers(self, drivers: "UserDrivers") -> None:
+        self.drivers = {**self.drivers, **drivers}
+        self.changed.emit()
+
     def show_model(self, model: HmdDocument) -> None:
         if model is not self.model:
             self._settle(model)
@@ -171,4 +181,10 @@ class Workspace:
         return NO_PROFILE
 
     def findings(self, drawing: bool = False) -> list[Finding]:
-        return self.loading.findings(self.profile(drawing))
+        return [each for each in self.loading.findings(self.profile(drawing)) if not self._has_driver(each)]
+
+    def _has_driver(self, finding: Finding) -> bool:
+        document = finding.place.document if finding.place else None
+        if finding.code != "unknown-type" or not isinstance(document, HmdDocument):
+            return False
+        return TypeWord(document.hmd.word_at(finding.offset or 0)).driver in self.drivers

@@ -2,7 +2,18 @@
 
 import numpy as np
 
-from formats.hmd.writer import HmdWriter, NewImage, polygon_records, vectors
+from formats.hmd.animation import TRACK
+from formats.hmd.writer import (
+    COORDINATES,
+    PRE_PROCESS,
+    HmdWriter,
+    NewImage,
+    NewPrimitive,
+    polygon_records,
+    vectors,
+    words,
+)
+from formats.layout import pack
 from formats.tim import write_tim
 from gpu.vram import TexturePage, clut_word
 
@@ -41,6 +52,27 @@ def two_squares():
     writer = HmdWriter()
     add_square(writer, writer.add_coordinate() + 1)
     add_square(writer, writer.add_coordinate(translation=(300, 0, -400)) + 1, c=[[0x2800FF00]])
+    return writer.to_bytes()
+
+
+JUMP, END = 0x8000_0000, 0xC080_0000  # a jump to descriptor 0, and an end
+
+
+def key(number, time, interpolator=0):
+    return interpolator << 24 | time << 16 | 3 * number
+
+
+THERE_AND_BACK = key(0, 10), key(1, 20), JUMP
+
+
+def sliding_square(descriptors=THERE_AND_BACK):
+    """A red square whose track moves it between key 0, at the origin, and key 1, 400 to the right."""
+    writer = HmdWriter()
+    add_square(writer, writer.add_coordinate() + 1)
+    sections = words(0x8000_0001, 0x0300_0001), words(*descriptors), words(0, 0, 0, 400, 0, 0)
+    track = pack(TRACK, target=4 << 24 | 1, size=7, num=1) + words(0)
+    header = [5, *map(writer.add_section, sections), COORDINATES]
+    writer.add_set(PRE_PROCESS, header, [NewPrimitive(0x0380_0000, 1, track)])
     return writer.to_bytes()
 
 

@@ -68,7 +68,7 @@ class Primitive:
             return "scanned primitive (type unknown)"
         return self.type.description + (f" x {self.count}" if self.count or self.type.is_polygon else "")
 
-    @property
+    @cached_property
     def header_names(self) -> tuple[str, ...]:
         if self.type and self.type.is_shared:
             return layouts.SHARED_HEADER
@@ -76,9 +76,12 @@ class Primitive:
             return layouts.MIME_HEADERS.get(self.type.shape, ())
         return _HEADER_OF_CATEGORY.get(self.category, ())
 
+    @cached_property
+    def _sections(self) -> dict[str, int | None]:
+        return {name: self.header.section(index) for index, name in enumerate(self.header_names)}
+
     def section(self, name: str) -> int | None:
-        names = self.header_names
-        return self.header.section(names.index(name)) if name in names else None
+        return self._sections.get(name)
 
     def number(self, name: str) -> int:
         return self.header.number(self.header_names.index(name))
@@ -145,6 +148,14 @@ class Hmd:
             for each in chain
             for primitive in each.primitives
         )
+
+    @cached_property
+    def categories(self) -> frozenset[Category | None]:
+        return frozenset(primitive.category for primitive in self.primitives)
+
+    @cached_property
+    def driver_words(self) -> frozenset[int]:
+        return frozenset(primitive.type.driver for primitive in self.primitives if primitive.type)
 
     def calls_of_block(self, block: int) -> range:
         return range(*(bisect_left(self.calls, b, key=itemgetter(0)) for b in (block, block + 1)))

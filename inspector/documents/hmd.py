@@ -1,21 +1,21 @@
 """An open HMD."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from formats.hmd.model import Image
 from formats.hmd.reader import has_signature, read_hmd
-from formats.layout import FormatError
+from formats.layout import Fault, FormatError
 from gpu.vram import Rect
-from inspector.camera import framed
 from inspector.checks.hmd import primitive_faults
 from inspector.documents.base import Document
 from inspector.findings import Finding
 from inspector.libhmd.rest_pose import RestPose, rest_pose
 from inspector.libhmd.setup import Setup
 from inspector.mesh import Mesh, model_mesh
+from inspector.opening_view import opening_setup
 from inspector.structure.hmd import add_hmd
 from inspector.structure.tree import Node
 from inspector.vram.textures import Block, Texture
@@ -46,11 +46,16 @@ class HmdDocument(Document):
 
     @cached_property
     def default_setup(self) -> Setup:
-        return framed(Setup(), self.mesh.points) if len(self.mesh.points) else Setup()
+        return opening_setup(self.pose)
 
     @cached_property
     def findings(self) -> Sequence[Finding]:
         return [self.finding(fault) for fault in dict.fromkeys((*self.faults, *primitive_faults(self.pose)))]
+
+    def new_findings(self, faults: Iterable[Fault]) -> list[Finding]:
+        """For the faults of a running frame that reading the file did not find."""
+        known = {(finding.code, finding.offset) for finding in self.findings}
+        return [self.finding(fault) for fault in faults if (fault.code, fault.offset) not in known]
 
     @cached_property
     def textures(self) -> Sequence[Texture]:

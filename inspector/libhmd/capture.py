@@ -1,15 +1,17 @@
 """A sorted frame, as columns: its driver calls, their polygons, and the packets that those became."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from formats.hmd.equipment import CAMERAS
 from formats.hmd.model import Hmd
 from formats.layout import Fault, Table
+from gte.matrix import Transform
 from inspector.libhmd.setup import Setup
 
 Indices = NDArray[np.int64]
@@ -81,13 +83,23 @@ class Capture:
     gte_states: NDArray[np.int64]  # as each call found it
     worlds: NDArray[np.int64]  # for each call, the last world transform set: nine elements, then three
     view: NDArray[np.int64]  # the world-to-screen transform, likewise
+    projection: int
     polygons: Table
     packets: Table
     words: NDArray[np.uint32]
     posed: Table  # the coordinates, just before the post-process block
     watched: tuple[Table, ...]  # the setup's runs of memory, likewise
+    weights: Mapping[tuple[int, int | None], tuple[int, ...]]  # MIMe's, by id and place in the file
     notes: Mapping[int, Sequence[Note]]  # by call
     faults: tuple[Fault, ...]
+
+    @cached_property
+    def viewing(self) -> Setup:
+        """A setup with the camera that the frame really had, which may be the file's."""
+        if not (self.setup.file_camera and self.hmd.driver_words & CAMERAS):
+            return self.setup
+        view = Transform(tuple(self.view[:9].tolist()), tuple(self.view[9:].tolist()))
+        return replace(self.setup, view=view, projection=self.projection, file_camera=0)
 
     @cached_property
     def draw_order(self) -> Indices:
@@ -98,8 +110,10 @@ class Capture:
     def packets_per_call(self) -> Indices:
         return np.bincount(self.packets["call"], minlength=len(self.hmd.calls))
 
-    def linked_by(self, call_count: int) -> Indices:
-        """The table after the first calls, in draw order."""
+    def linked_by(self, call_count: int | None) -> Indices:
+        """The table after the first calls, or after all, in draw order."""
+        if call_count is None:
+            return self.draw_order
         return self.draw_order[self.packets["call"][self.draw_order] < call_count]
 
     def polygons_of(self, call: int) -> range:

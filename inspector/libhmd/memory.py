@@ -42,13 +42,18 @@ class Memory:
         return cls(np.frombuffer(hmd.data, np.uint8).copy())
 
     def load(self, form: str, offset: int) -> tuple[int, ...]:
-        """`form` is a format of the struct module."""
-        self._require(offset, struct.calcsize(form))
-        return struct.unpack_from(form, self._view, offset)
+        """`form` is a format of the struct module. Offsets come from unsigned fields, so none is below 0."""
+        try:
+            return struct.unpack_from(form, self._view, offset)
+        except struct.error:
+            raise self._outside(offset, struct.calcsize(form)) from None
 
     def store(self, form: str, offset: int, *values: int) -> None:
-        self._require(offset, struct.calcsize(form))
-        struct.pack_into(form, self._view, offset, *values)
+        try:
+            struct.pack_into(form, self._view, offset, *values)
+        except struct.error:
+            self._require(offset, struct.calcsize(form))
+            raise
 
     def table(self, records: Records) -> Table:
         """A view that can be written to."""
@@ -60,8 +65,11 @@ class Memory:
 
     def _require(self, offset: int, size: int) -> None:
         if not 0 <= offset <= len(self._view) - size:
-            message = f"reaches {size:,} bytes at byte {offset:,}, but the file has {len(self._view):,}"
-            raise DriverStop("wild-read", message)
+            raise self._outside(offset, size)
+
+    def _outside(self, offset: int, size: int) -> DriverStop:
+        message = f"reaches {size:,} bytes at byte {offset:,}, but the file has {len(self._view):,}"
+        return DriverStop("wild-read", message)
 
 
 def map_unit(hmd: Hmd, memory: Memory) -> None:
@@ -90,12 +98,15 @@ def _pointers(hmd: Hmd) -> Iterator[int]:
 
 
 def mark_scanned(hmd: Hmd, memory: Memory) -> None:
-    """The flags that GsScanUnit clears, and GsMapCoordUnit. Type words stay: drivers have no address here."""
+    """GsScanUnit, GsScanAnim and GsMapCoordUnit. Type words stay: drivers have no address here."""
     if hmd.load_address is not None:
         return
     words = memory.table(Records(0, U32, len(hmd.data) // WORD))
     for primitive in hmd.primitives:
         words[primitive.offset // WORD + 1] &= layouts.FLAG_BIT - 1
+        table = primitive.section("interpolators")
+        if table is not None and table // WORD < len(words):
+            words[table // WORD] &= layouts.FLAG_BIT - 1
     marked = next((each for each in hmd.primitives if each.type and each.type.maps_coordinates), None)
     if marked and marked.header.words:
         words[marked.header.offset // WORD] = len(marked.header.words) - 1

@@ -60,6 +60,7 @@ class Runtime:
         self.weights: Arrays = {}
         self.stopped_tracks: dict[int, Fault] = {}
         self.notes: dict[int, list[Note]] = {}
+        self.used_weights: dict[tuple[int, int | None], tuple[int, ...]] = {}
         self.frame = self.call = 0
         self.configure(setup)
 
@@ -87,7 +88,7 @@ class Runtime:
         for counter in _COUNTERS:
             self.machine[counter] = 0
         self.machine["buffer_index"] = self.frame & 1
-        self.notes = {}
+        self.notes, self.used_weights = {}, {}
         self.animation.apply(self.setup.animation_at.get(self.frame, ()))
         for event in self.setup.mime_at.get(self.frame, ()):
             kept = self.weights.get(event.id, ())[len(event.weights) :]
@@ -111,9 +112,9 @@ class Runtime:
         return self.coordinates.world(coordinate, stamp=self.frame + 1)
 
     def enter_coordinate(self, coordinate: int) -> None:
-        """The application's work before each block. It asks for the matrix twice, and the cache notices."""
-        self.load(r.LIGHT, multiply(self.light_directions, self.world_of(coordinate).matrix))
+        """The application's work before each block."""
         self.world = self.world_of(coordinate)
+        self.load(r.LIGHT, multiply(self.light_directions, self.world.matrix))
         to_screen = compose(self.view, self.world)
         self.load(r.ROTATION, to_screen.matrix + to_screen.translation)
 

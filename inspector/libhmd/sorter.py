@@ -7,7 +7,7 @@ import numpy as np
 
 from formats.hmd.model import Hmd, Primitive
 from formats.layout import S16, Fault, Records, Table
-from gte.registers import SLOT_COUNT
+from gte.registers import SLOT_COUNT, H
 from inspector.libhmd import drivers, exported
 from inspector.libhmd.capture import MAX_PACKETS, MAX_POLYGONS, Capture
 from inspector.libhmd.drivers import user
@@ -75,11 +75,13 @@ class Sorter:
             gte_states=states,
             worlds=worlds,
             view=np.array(runtime.view.matrix + runtime.view.translation),
+            projection=int(runtime.gte[H]) & 0xFFFF,
             polygons=_copy(machine["polygons"][: machine["polygon_count"]]),
             packets=_copy(machine["packets"][: machine["packet_count"]]),
             words=machine["words"][: machine["word_count"]].copy(),
             posed=posed,
             watched=watched,
+            weights=runtime.used_weights,
             notes=runtime.notes,
             faults=tuple(dict.fromkeys((*faults, *runtime.stopped_tracks.values()))),
         )

@@ -14,6 +14,7 @@ from inspector.demos import FIRST_DEMO
 from inspector.session import Session
 from inspector.ui.first_start import Compiling
 from inspector.ui.window import NAME, Window
+from inspector.user_drivers import load_drivers
 
 
 def ask_for_core_profile() -> None:
@@ -25,7 +26,7 @@ def ask_for_core_profile() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
 
 
-def run(paths: Sequence[Path]) -> int:
+def run(paths: Sequence[Path], drivers: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
     ask_for_core_profile()
     application = QApplication(sys.argv[:1])
@@ -33,6 +34,8 @@ def run(paths: Sequence[Path]) -> int:
     application.setStyle("Fusion")
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, NAME, NAME)
     session = Session(can_draw=kernels.are_compiled())
+    if drivers:
+        session.workspace.add_drivers(load_drivers(drivers))
     window = Window(session, settings)
     window.show_as_saved()
     if not session.can_draw:

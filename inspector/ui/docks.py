@@ -11,6 +11,7 @@ from inspector.ui.panes.calls import CallsPane
 from inspector.ui.panes.details import DetailsPane
 from inspector.ui.panes.findings import FindingsPane
 from inspector.ui.panes.hex.pane import HexPane
+from inspector.ui.panes.motion.pane import MotionPane
 from inspector.ui.panes.ordering_table.pane import OrderingTablePane
 from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.structure import StructurePane
@@ -30,7 +31,7 @@ class Column(NamedTuple):
 
 COLUMNS = (
     Column(28, (Cell(40, (StructurePane,)), Cell(26, (DetailsPane, SetupPane)), Cell(34, (HexPane,)))),
-    Column(45, (Cell(60, (ViewPane,)), Cell(40, (VramPane,)))),
+    Column(45, (Cell(60, (ViewPane,)), Cell(40, (VramPane, MotionPane)))),
     Column(27, (Cell(34, (CallsPane,)), Cell(40, (OrderingTablePane,)), Cell(26, (FindingsPane,)))),
 )
 _LEAST_SHARE = 0.12  # of the middle column, for a view with nothing to draw

@@ -16,6 +16,7 @@ from inspector.session import Change, Session
 from inspector.text import printable
 from inspector.ui.dialogs import complain
 from inspector.ui.widgets import action
+from inspector.user_drivers import load_drivers
 
 _RECENT = "files/recent"
 _MOST_RECENT = 10
@@ -42,6 +43,7 @@ class FileMenu(QObject):
         self.groups = [
             [self.open_action, self.recent.menuAction(), demos.menuAction()],
             [self._close, self._close_all],
+            [action(self, "Load Dri&vers...", self._ask_for_drivers)],
         ]
         session.changed.connect(self._follow)
         self._follow(Change.ALL)
@@ -90,6 +92,14 @@ class FileMenu(QObject):
             self._window, "Open", folder, ";;".join([*filters, "All files (*)"])
         )
         self.open([Path(name) for name in names])
+
+    def _ask_for_drivers(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self._window, "Run a File of Drivers", "", "Python (*.py)")
+        try:
+            if name:
+                self._session.workspace.add_drivers(load_drivers(Path(name)))
+        except InspectorError as error:
+            complain(self._window, "No drivers were loaded", [str(error)])
 
     @property
     def _recent_names(self) -> list[str]:

@@ -1,5 +1,6 @@
 """What every pane has in common."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
@@ -10,17 +11,21 @@ from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 from inspector.session import Change, Session
 from inspector.ui.widgets import plain_label
 
+_SECONDS_BETWEEN_LOOKS = 0.25
+
 
 class Pane(QWidget):
     """A subclass fills `column`, and brings it up to date in `refresh`. A hidden pane does no work."""
 
     title: ClassVar[str]
+    shows_every_frame: ClassVar[bool] = False  # the others look in a few times a second while a model plays
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._is_watched = False
         self._missed = Change.ALL
+        self._next_look = 0.0
         self._hint = plain_label(wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -69,7 +74,10 @@ class Pane(QWidget):
 
     def _follow(self, changes: Change) -> None:
         self._missed |= changes
-        if self._is_watched and self._missed:
+        is_playing = self.session.timeline.is_playing and not self.shows_every_frame
+        is_resting = is_playing and Change.FRAME in changes and time.monotonic() < self._next_look
+        if self._is_watched and self._missed and not is_resting:
+            self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
             missed, self._missed = self._missed, Change(0)
             hint = self.why_empty()
             self._hint.setText(hint or "")

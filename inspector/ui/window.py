@@ -11,6 +11,7 @@ from inspector.session import Change, Session
 from inspector.ui.docks import Docks
 from inspector.ui.file_menu import FileMenu, dropped_paths
 from inspector.ui.pane import Pane
+from inspector.ui.playback import Playback
 from inspector.ui.stepping import Stepping
 from inspector.ui.widgets import action, ink_icons_again
 
@@ -32,6 +33,7 @@ class Window(QMainWindow):
         self.docks = Docks(self, session)
         self.files = FileMenu(self, session, settings)
         self.stepping = Stepping(self, session)
+        self.playback = Playback(session)
         self._add_menus()
         self._add_tool_bar()
         self.files.opened.connect(self._favour_what_matters)
@@ -59,7 +61,7 @@ class Window(QMainWindow):
         groups: dict[str, list[list[QAction]]] = defaultdict(list)
         groups["File"] += self.files.groups
         groups["Edit"] += [[self.stepping.go_to]]
-        groups["Debug"] += [self.stepping.actions]
+        groups["Debug"] += [self.stepping.actions, self.playback.entries]
         groups["View"] += [[action(self, "&Frame Selection", self._frame_selection, "Space")]]
         for pane in self.docks.panes.values():
             for name, actions in pane.menus().items():
@@ -82,6 +84,7 @@ class Window(QMainWindow):
         bar.addSeparator()
         bar.addActions(self.stepping.actions)
         bar.addWidget(self.stepping.label)
+        bar.addWidget(self.playback)
 
     def _follow(self, changes: Change) -> None:
         if changes & Change.DOCUMENTS:

@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gpu.vram import STP_BIT, to_rgba
-from gte.matrix import Transform
 from inspector.camera import FARTHEST, Doubles, Orbit, framed, half_view
 from inspector.documents.base import Document
 from inspector.libhmd.capture import Fate, Indices
@@ -33,20 +32,20 @@ class ConsoleMode(Mode):
         super().__init__(session)
         self.magnifier = Magnifier(self._setup.screen, self.size)
         self._model: Document | None = None
-        self._first_views: WeakKeyDictionary[Document, LookAt | Transform] = WeakKeyDictionary()
+        self._first_setups: WeakKeyDictionary[Document, Setup] = WeakKeyDictionary()
         self._unrounded: tuple[LookAt, Orbit] | None = None
         self._triangles: Floats | None = None
 
     @property
     def _setup(self) -> Setup:
-        return self.session.workspace.setup
+        return self.session.viewing
 
     def follow(self, changes: Change) -> None:
         model, pixel = self.session.model, self.session.focus.pixel
         if model is not self._model or tuple(self.magnifier.screen) != self._setup.screen:
             self._model, self.magnifier = model, Magnifier(self._setup.screen, self.size)
         if model:
-            self._first_views.setdefault(model, self._setup.view)
+            self._first_setups.setdefault(model, self.session.workspace.setup)
         if changes & Change.FRAME:
             self._triangles = None
         if changes & Change.STEP:
@@ -103,6 +102,9 @@ class ConsoleMode(Mode):
             [starts, starts + camera.to_picture(points + vectors) - camera.to_picture(points)], -2
         )
 
+    def placed(self, points: Floats) -> Floats:
+        return ConsoleCamera(self._setup).to_picture(points)
+
     def turn(self, movement: Doubles) -> None:
         self._look(dragged(self._orbit, movement))
 
@@ -141,8 +143,9 @@ class ConsoleMode(Mode):
 
     def reset(self) -> None:
         self.magnifier.zoom = 1
-        if self.session.model and (view := self._first_views.get(self.session.model)):
-            self.session.workspace.set_setup(replace(self._setup, view=view))
+        if self.session.model and (first := self._first_setups.get(self.session.model)):
+            workspace = self.session.workspace
+            workspace.set_setup(replace(workspace.setup, view=first.view, file_camera=first.file_camera))
 
     def describe(self, place: Doubles | None) -> str:
         pixel = (None if place is None else self.magnifier.pixel_at(place)) or self.session.focus.pixel

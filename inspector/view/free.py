@@ -56,7 +56,7 @@ class FreeMode(Mode):
     @cached_property
     def _vertices(self) -> Floats:
         assert self.session.mesh and self.session.posed
-        return surface_vertices(self.session.mesh, self.session.posed, self.session.workspace.setup)
+        return surface_vertices(self.session.mesh, self.session.posed, self.session.viewing)
 
     @cached_property
     def _layers(self) -> list[Layer]:
@@ -64,7 +64,7 @@ class FreeMode(Mode):
         if mesh is None:
             return []
         surface = Surface(self._vertices[self.shown(mesh)], self.session.moment.vram)
-        return [surface, *ground(mesh), *frustum(mesh, self.session.workspace.setup)]
+        return [surface, *ground(mesh), *frustum(mesh, self.session.viewing)]
 
     def triangles(self, mesh: Mesh) -> Floats:
         return mesh.positions

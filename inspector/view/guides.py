@@ -10,7 +10,7 @@ from inspector.view.layers import Lines, edges, grid
 from inspector.view.projection import ConsoleCamera
 
 _GROUND, _CAMERA = "#9098a8", "#c9d4ec"
-_AXES = ("#e5606a", "#6cc46c", "#5c9df0")
+AXIS_COLOURS = ("#e5606a", "#6cc46c", "#5c9df0")
 _CELLS = 8  # from the middle of the ground to its edge
 _CAMERA_SHARE = 0.1  # of its distance from the model
 
@@ -24,7 +24,10 @@ def ground(mesh: Mesh) -> list[Lines]:
     lines[..., 1] = mesh.bounds[1, 1] + cell / 32
     corner = lines[0, 0]
     axes = [np.array([[corner, corner + cell * axis]], np.float32) for axis in np.eye(3)]
-    return [Lines(lines, _GROUND, 0.25), *(Lines(a, c, 0.9, 2) for a, c in zip(axes, _AXES, strict=True))]
+    return [
+        Lines(lines, _GROUND, 0.25),
+        *(Lines(a, c, 0.9, 2) for a, c in zip(axes, AXIS_COLOURS, strict=True)),
+    ]
 
 
 def frustum(mesh: Mesh, setup: Setup) -> list[Lines]:

@@ -43,6 +43,10 @@ class Mode(ABC):
     def arrows(self, mesh: Mesh, chosen: Indices, vectors: Floats) -> Floats:
         """Vectors of the world, as lines from the corners of some triangles."""
 
+    def placed(self, points: Floats) -> Floats:
+        """Points of the world, in this mode's space."""
+        return points
+
     @abstractmethod
     def turn(self, movement: Doubles) -> None: ...
 

@@ -4,7 +4,7 @@ from formats.hmd.mime import JOINT_ANGLES, JOINT_AXES, RESET
 from formats.hmd.model import Primitive
 from inspector.libhmd.motion import vector_mime
 from inspector.libhmd.motion.joint_mime import joints
-from inspector.libhmd.motion.weights import weights_of
+from inspector.libhmd.motion.weights import weights_id, weights_of
 from inspector.libhmd.runtime import Driver, Runtime
 
 
@@ -18,18 +18,20 @@ def bind(runtime: Runtime, primitive: Primitive) -> Driver:
 
     def apply() -> None:
         weights = weights_of(primitive, memory, runtime.weights)
+        array = weights_id(primitive), primitive.section("weights")
+        runtime.used_weights[array] = max(weights, runtime.used_weights.get(array, ()), key=len)
         if is_joint:
             changed = _coordinates([joint.number for joint in all_joints if joint.bend(weights)])
         else:
             changed = _elements(primitive, vector_mime.add_differences(primitive, memory, weights))
-        runtime.note(lambda: f"moved {changed}, at weights {weights}" if changed else "no weight is in play")
+        runtime.note(lambda: f"MIMe moved {changed or 'nothing'}, at weights {weights}")
 
     def reset() -> None:
         if is_joint:
             changed = _coordinates([joint.number for joint in all_joints if joint.reset()])
         else:
             changed = _elements(primitive, vector_mime.restore_originals(primitive, memory))
-        runtime.note(lambda: f"restored {changed or 'nothing'}")
+        runtime.note(lambda: f"MIMe reset restored {changed or 'nothing'}")
 
     return reset if is_reset else apply
 

@@ -1,7 +1,5 @@
 """Transform a coordinate's share of a skin, for shared polygons to use later."""
 
-from functools import partial
-
 from formats.hmd.layouts import PRECALCULATION_DATA, VECTOR
 from formats.hmd.model import Primitive
 from formats.hmd.type_word import Category
@@ -21,7 +19,14 @@ def bind(runtime: Runtime, primitive: Primitive) -> Driver:
     numbers = runtime.memory.table(Records(primitive.data_offset, PRECALCULATION_DATA))[0].tolist()
     vertices = _transfer(runtime, primitive, "vertices", *numbers[:3])
     normals = _transfer(runtime, primitive, "normals", *numbers[3:])
-    return partial(_calculate, runtime.machine, vertices, normals, primitive.category == Category.SHARED)
+    lights_normals = primitive.category == Category.SHARED
+
+    def calculate() -> None:
+        _calculate(runtime.machine, vertices, normals, lights_normals)
+        verb = "lit" if lights_normals else "copied"
+        runtime.note(lambda: f"projected {vertices[0]} vertices and {verb} {normals[0]} normals")
+
+    return calculate
 
 
 def _transfer(

@@ -10,7 +10,7 @@ from formats.hmd.layouts import FLAG_BIT
 from formats.hmd.model import Primitive
 from formats.layout import WORD
 from gpu.gp0 import polygon_corners
-from gte import Gte
+from gte.coprocessor import attached_to
 from inspector.libhmd.capture import MAX_PACKETS, NONE
 from inspector.libhmd.memory import DriverStop
 from inspector.libhmd.runtime import Driver, Runtime
@@ -25,7 +25,7 @@ class Call:
         self.count = primitive.count
         self.data = runtime.memory.load(f"<{max(0, primitive.size - 1)}I", primitive.data_offset)
         self.memory = runtime.memory.bytes.data
-        self.gte = Gte.attached_to(runtime.gte)
+        self.gte = attached_to(runtime.gte)
         self.shift = runtime.setup.slot_shift
         self._slot_count = 1 << runtime.setup.ot_bits
 

@@ -1,5 +1,7 @@
 """One number's way from key to key. `left` of the segment's `length` ticks remain."""
 
+from functools import lru_cache
+
 from gte.fixed import divide, s16, s32
 
 _WHOLE = 0xFFFF
@@ -7,7 +9,8 @@ _SIXTH, _HALF, _TWO_THIRDS = 682, 2048, 2730  # they add up to 4094, so a consta
 
 
 def linear(source: int, target: int, left: int, length: int) -> int:
-    return divide(s32(source * left + target * (length - left)), length)
+    total = s32(source * left + target * (length - left))
+    return total // length if total >= 0 else -(-total // length)
 
 
 def bezier(p0: int, p1: int, p2: int, p3: int, left: int, length: int) -> int:
@@ -27,7 +30,12 @@ def b_spline(p0: int, p1: int, p2: int, p3: int, left: int, length: int) -> int:
 
 def _cubic(a: int, b: int, c: int, d: int, left: int, length: int) -> int:
     """The coefficients have 16 bits, also for 32-bit keys."""
-    progress, value = divide(s32(_WHOLE * (length - left)), length), s16(a)
-    for coefficient in (b, c, d):
-        value = (s32(value * progress) >> 16) + s16(coefficient)
-    return value
+    progress = _progress(left, length)
+    value = s16(s16(a) * progress >> 16) + s16(b)
+    value = s16(value * progress >> 16) + s16(c)
+    return s16(value * progress >> 16) + s16(d)
+
+
+@lru_cache(maxsize=1)
+def _progress(left: int, length: int) -> int:
+    return divide(s32(_WHOLE * (length - left)), length)

@@ -58,6 +58,14 @@ class Interpolation:
             values["rotation"] = values["translation"]
         return values
 
+    def nearest_key(self, memory: Memory, keys: Sequence[int], speed: int) -> Values:
+        """The key that a segment sets out from. A B-spline only passes near it."""
+        values = {}
+        for part, start in zip(self.kind.parts, self._starts, strict=False):
+            key = keys[(3 if part.curve is Curve.B_SPLINE else 0) + (speed < 0)]
+            values[part.name] = memory.load(self.key_format, key)[start : start + part.width]
+        return values
+
     def write(self, memory: Memory, target: int, values: Values) -> None:
         if self.kind.is_general:  # it leaves a coordinate's stamp alone, so a cached matrix can hide it
             (part,) = self.kind.parts

@@ -34,6 +34,7 @@ class Result(NamedTuple):
     """What one update worked out."""
 
     interpolation: Interpolation
+    keys: Sequence[int]
     before: Values
     values: Values
 
@@ -44,6 +45,7 @@ class Track:
     def __init__(self, record: TrackRecord, memory: Memory, type_words: Sequence[int]) -> None:
         self.record, self._memory, self._type_words = record, memory, type_words
         self.sequences: list[tuple[int, int, int]] = memory.table(record.entries).tolist()
+        self._segment_words: tuple[int, int] | None = None
 
     def get(self, name: str) -> int:
         form, offset = _FIELDS[name]
@@ -95,12 +97,11 @@ class Track:
                 return None
             if self.ci == self.ti:
                 return None
-            source, target = self.descriptor(self.ci), self.descriptor(self.ti)
-            interpolation = self.interpolation(target)
-            keys = self._keys(interpolation, self.key_offset(source), self.key_offset(target))
+            interpolation, source, target, time = self._segment()
+            keys = self._keys(interpolation, source, target)
             if not keys:
                 self.rframe = 0
-            elif target.time:
+            elif time:
                 break
         result = self._write(interpolation, keys) if writes else None
         self.rframe = s16(self.rframe - self.speed)
@@ -109,6 +110,15 @@ class Track:
         elif not is_forward and self.rframe >= self.tframe:
             self.rframe = _PASSED_SOURCE
         return result
+
+    def _segment(self) -> tuple[Interpolation, int, int, int]:
+        """Its interpolator, the offsets of its keys, and its time. Most frames stay in the last one."""
+        words = self._word(self.ci), self._word(self.ti)
+        if words != self._segment_words:
+            source, target = map(Descriptor, words)
+            keys = self.key_offset(source), self.key_offset(target)
+            self._decoded, self._segment_words = (self.interpolation(target), *keys, target.time), words
+        return self._decoded
 
     def _next_segment(self, is_forward: bool) -> bool:
         """False if the sequence has ended."""
@@ -142,11 +152,14 @@ class Track:
         return index
 
     def descriptor(self, index: int) -> Descriptor:
+        return Descriptor(self._word(index))
+
+    def _word(self, index: int) -> int:
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise DriverStop("track-hang", "never reaches a key that takes time, so libhmd would not return")
         section = required_section(self.record.primitive, "descriptors")
-        return Descriptor(*self._memory.load("<I", section + index * WORD))
+        return self._memory.load("<I", section + index * WORD)[0]
 
     def key_offset(self, descriptor: Descriptor) -> int:
         return required_section(self.record.primitive, "keys") + descriptor.operand * WORD
@@ -195,4 +208,4 @@ class Track:
         interpolation.write(memory, target, values)
         if self.ii != NO_INDEX:
             interpolation.copy_to_key(memory, self.key_offset(self.descriptor(self.ii)), target, values)
-        return Result(interpolation, before, values)
+        return Result(interpolation, keys, before, values)

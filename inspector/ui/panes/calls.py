@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
 
 from inspector.narration import step_effect, step_name
 from inspector.session import Change, Session
@@ -10,9 +10,10 @@ from inspector.steps import Phase, Step
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
 from inspector.ui.theme import SELECTION, faint_ink, icon, tint
-from inspector.ui.widgets import Slider
+from inspector.ui.widgets import Slider, plain_label, plain_tip
 
 _NUMBER, _BLOCK, _CALL, _PACKETS = range(4)
+_EFFECT_LINES = 3
 
 
 class _Steps(Rows):
@@ -43,9 +44,11 @@ class _Steps(Rows):
         packets, polygons = "", 0
         if capture := session.capture:
             polygons = len(capture.polygons_of(step.number))
-            packets = str(capture.packets_per_call[step.number] if polygons else "")
+            packets = str(capture.packets_per_call[step.number] or ("0" if polygons else ""))
             packets = packets if capture.has_driver[step.number] else "no driver"
-        return (str(step.number), str(block), primitive.short_name, packets)[index.column()]
+        has_note = capture is not None and step.number in capture.notes
+        name = step_effect(session, step).replace("\n", "; ") if has_note else primitive.short_name
+        return (str(step.number), str(block), name, packets)[index.column()]
 
     def tip(self, index: Index) -> str:
         step = self.step(index.row())
@@ -72,6 +75,10 @@ class CallsPane(Pane):
         self.table.chosen.connect(lambda index: self._go_to(index.row()))
         self.slider = Slider("Step through the calls", self._go_to)
         self.column.addWidget(self.table)
+        self.effect = plain_label(wrap=True)
+        self.effect.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.effect.setMaximumHeight(self.fontMetrics().lineSpacing() * _EFFECT_LINES + 6)
+        self.column.addWidget(self.effect)
         self.column.addWidget(self.slider)
 
     def why_empty(self) -> str | None:
@@ -90,6 +97,11 @@ class CallsPane(Pane):
         self.slider.show_value(self._steps.row_of(session.step), self._steps.count - 1)
         if changes & Change.FOCUS:
             self.table.show_row(self._focused_row())
+        calls, capture = session.focus.calls, session.capture
+        has_notes = len(calls) == 1 and capture is not None and calls.start in capture.notes
+        self.effect.setText(step_effect(session, Step(Phase.CALL, calls.start)) if has_notes else "")
+        self.effect.setToolTip(plain_tip(self.effect.text()))
+        self.effect.setVisible(has_notes)
         self.table.viewport().update()
 
     def _focused_row(self) -> QModelIndex:

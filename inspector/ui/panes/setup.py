@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
 
+from formats.hmd.equipment import CAMERAS, LIGHTS
 from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH
 from inspector.libhmd.setup import DEPTH_BITS, Setup
 from inspector.session import Change, Session
@@ -38,7 +39,20 @@ _FIELDS: list[tuple[str, Key, tuple[tuple[int, int], ...], int, str]] = [
     ("Fog DQA", ("fog", "dqa"), (_S16,), 100, "Only types with the FOG bit are fogged"),
     ("Fog DQB", ("fog", "dqb"), (_S32,), 1 << 18, "Only types with the FOG bit are fogged"),
     ("Fog colour", ("fog", "colour"), _COLOUR, 1, "What distant polygons fade to"),
+    (
+        "Split depth",
+        ("active_subdivision", "z"),
+        (_S32,),
+        50,
+        "Active subdivision splits what is nearer (OTZ)",
+    ),
+    ("Split width", ("active_subdivision", "w"), (_S32,), 16, "It stops when a piece is narrower than this"),
+    ("Split height", ("active_subdivision", "h"), (_S32,), 16, "It stops when a piece is lower than this"),
 ]
+_SWITCHES = {
+    "file_camera": ("Use the file's camera", CAMERAS),
+    "file_lights": ("Use the file's lights", LIGHTS),
+}
 
 
 class SetupPane(Pane):
@@ -49,6 +63,11 @@ class SetupPane(Pane):
         form = QFormLayout(page := QWidget())
         form.setContentsMargins(6, 4, 6, 4)
         form.setVerticalSpacing(2)
+        self._fog = plain_label()
+        self.switches = {key: QCheckBox(text) for key, (text, _) in _SWITCHES.items()}
+        for name, box in self.switches.items():
+            box.clicked.connect(lambda is_on, name=name: self._edit((name,), (int(is_on),)))
+            form.addRow(box)
         self.editors: dict[Key, Numbers | ColourButton] = {}
         for label, key, limits, step, tip in _FIELDS:
             editor = Numbers(label, *limits, step=step) if limits else ColourButton(label or tip)
@@ -56,8 +75,8 @@ class SetupPane(Pane):
             editor.edited.connect(partial(self._edit, key))
             form.addRow(label, editor)
             self.editors[key] = editor
-        self._fog = plain_label()
-        form.addRow("", self._fog)
+            if key == ("fog", "colour"):
+                form.addRow("", self._fog)
         scroller = QScrollArea(widgetResizable=True)
         scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         scroller.setWidget(page)
@@ -80,6 +99,10 @@ class SetupPane(Pane):
             for key, editor in self.editors.items():
                 editor.show_values(value_at(editable(setup, key), key))
             self._fog.setText(fog_range(setup))
+            used = self.session.model.hmd.driver_words if self.session.model else frozenset()
+            for name, box in self.switches.items():
+                box.setChecked(bool(getattr(setup, name)))
+                box.setVisible(bool(used & _SWITCHES[name][1]))
 
     def _edit(self, key: Key, values: Values) -> None:
         workspace = self.session.workspace

@@ -8,8 +8,10 @@ import numpy as np
 
 from inspector.ui.theme import SELECTION
 from inspector.view.console import ConsoleMode
+from inspector.view.guides import AXIS_COLOURS
 from inspector.view.layers import CASING, Layer, Lines, Silhouette, edges
 from inspector.view.mode import Mode
+from inspector.view.skeleton import skeleton
 
 
 class Overlay(ABC):
@@ -43,6 +45,21 @@ class Normals(Overlay):
             yield Lines(mode.arrows(mesh, shown, vectors)[lengths[..., 0] > 0], "#45e0f5", 0.9)
 
 
+class Skeleton(Overlay):
+    text, key = "S&keleton", "K"
+    _JOINT = 0.025  # of the model's radius
+
+    def layers(self, mode: Mode) -> Iterator[Layer]:
+        model, mesh, capture = mode.session.model, mode.session.mesh, mode.session.capture
+        if model and mesh:
+            hmd = model.hmd
+            posed = skeleton(hmd.parents, capture.posed if capture else hmd.coordinates.read(hmd.data))
+            yield Lines(mode.placed(posed.bones), CASING, 0.8, 4, on_top=True)
+            yield Lines(mode.placed(posed.bones), "#ffe45c", 1, 2, on_top=True)
+            for axis, colour in enumerate(AXIS_COLOURS):
+                yield Lines(mode.placed(posed.axes(axis, self._JOINT * mesh.radius)), colour, 1, 2, True)
+
+
 class Selection(Overlay):
     text, key, starts_on = "&Selection", "S", True
     _FEW = 32  # triangles; the edges of more would bury the picture
@@ -72,4 +89,4 @@ class Selection(Overlay):
         yield Lines(ends, "#ffffff", on_top=True)
 
 
-OVERLAYS: tuple[Overlay, ...] = (Wireframe(), Normals(), Selection())  # from the bottom up
+OVERLAYS: tuple[Overlay, ...] = (Wireframe(), Normals(), Skeleton(), Selection())  # from the bottom up

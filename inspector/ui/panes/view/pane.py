@@ -26,6 +26,7 @@ _WAITING = "The console's picture comes once the kernels are compiled."
 
 class ViewPane(Pane):
     title = "View"
+    shows_every_frame = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -1,0 +1,44 @@
+"""The view that a bare model opens with."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from inspector.camera import framed
+from inspector.libhmd.memory import DriverStop, Memory
+from inspector.libhmd.motion.animation import Animation
+from inspector.libhmd.rest_pose import RestPose, call_worlds
+from inspector.libhmd.setup import Setup
+from inspector.mesh import Floats, model_mesh, without_strays
+
+_MOST_UPDATES, _MOST_FRAMES, _POSES = 2000, 240, 5
+_MOST_GROWTH = 1.5  # a model that travels farther is framed where it starts
+
+
+def opening_setup(pose: RestPose) -> Setup:
+    """Framed from its bounds in the first frame, and in later ones if it stays about there."""
+    first, *later = (without_strays(points) for points in _poses(pose))
+    if not len(first):
+        return Setup()
+    everything = np.concatenate([first, *later])
+    return framed(Setup(), everything if _size(everything) <= _MOST_GROWTH * _size(first) else first)
+
+
+def _poses(pose: RestPose) -> list[Floats]:
+    memory = Memory.copy_of(pose.hmd)
+    animation = Animation(pose.hmd, memory)
+    animation.start()
+    frames = min(_MOST_FRAMES, _MOST_UPDATES // len(animation.tracks) + 1) if animation.tracks else 1
+    poses = []
+    for frame in range(frames):
+        for track in animation.tracks:
+            with suppress(DriverStop):
+                track.update()
+        if frame % (frames // _POSES + 1) == 0:
+            poses.append(model_mesh(replace(pose, worlds=call_worlds(pose.hmd, memory))).points)
+    return poses
+
+
+def _size(points: Floats) -> float:
+    return float(np.linalg.norm(np.ptp(points, axis=0)))

@@ -1,0 +1,34 @@
+"""What the program does to a model's animation and MIMe. The choices are part of its setup."""
+
+from PySide6.QtWidgets import QSplitter
+
+from formats.hmd.type_word import Category
+from inspector.session import Change, Session
+from inspector.ui.pane import Pane
+from inspector.ui.panes.motion.tracks import Tracks
+from inspector.ui.panes.motion.weights import Weights
+
+
+class MotionPane(Pane):
+    title = "Motion"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tracks, self.weights = Tracks(session), Weights(session)
+        halves = QSplitter()
+        halves.addWidget(self.tracks)
+        halves.addWidget(self.weights)
+        halves.setSizes([400, 210])
+        self.column.addWidget(halves)
+
+    def why_empty(self) -> str | None:
+        model = self.session.model
+        if model and model.hmd.categories & {Category.ANIMATION, Category.MIME}:
+            return None
+        return "A model's animation tracks and MIMe weights are shown here."
+
+    def refresh(self, changes: Change) -> None:
+        self.tracks.refresh(changes)
+        self.weights.refresh(changes)
+        self.tracks.setVisible(bool(self.tracks.records))
+        self.weights.setVisible(bool(self.weights.rows))

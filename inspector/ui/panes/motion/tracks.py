@@ -1,0 +1,114 @@
+"""Choose what the tracks play, and which of them to plot."""
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QHBoxLayout, QLabel, QVBoxLayout, QWidget
+
+from formats.hmd.animation import TICKS_PER_FRAME, TrackRecord
+from inspector.libhmd.memory import Memory
+from inspector.libhmd.motion.animation import Animation
+from inspector.libhmd.motion.length import MAX_LENGTH
+from inspector.motion_choices import Choices, choices_of, with_choices
+from inspector.session import Change, Session
+from inspector.track_curves import Curves, track_curves, track_in_focus
+from inspector.ui.editors import NumberBox
+from inspector.ui.panes.motion.curves import CurvePlot
+from inspector.ui.widgets import plain_label
+
+_FROM_FILE = -1
+_MOST_STREAMS = _FASTEST = 127
+
+
+class Tracks(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.records: list[TrackRecord] = []
+        self._curves = Curves({}, {}, "")
+        self._plotted: object = None
+        self.sequence = NumberBox("Sequence", _FROM_FILE, 0)
+        self.stream = NumberBox("Stream", _FROM_FILE, _MOST_STREAMS)
+        self.stream.setToolTip("The id that jumps and ends test")
+        self.speed = QDoubleSpinBox(suffix=" x", singleStep=0.25, decimals=3)
+        self.speed.setKeyboardTracking(False)
+        self.speed.setRange(-_FASTEST / TICKS_PER_FRAME, _FASTEST / TICKS_PER_FRAME)
+        self.speed.setToolTip("In sixteenths. Below 0 it plays backward")
+        self.track, self.part, self._kind = QComboBox(), QComboBox(), plain_label()
+        self.track.activated.connect(self._select_track)
+        for combo in (self.track, self.part):
+            combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.part.activated.connect(self._plot_part)
+        self.plot = CurvePlot()
+        self.plot.frame_clicked.connect(session.go_to_frame)
+        choices, plotted, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        for name, box in (("Sequence", self.sequence), ("Stream", self.stream), ("Speed", self.speed)):
+            box.setAccessibleName(name)
+            box.valueChanged.connect(self._choose)
+            choices.addWidget(QLabel(name))
+            choices.addWidget(box, 1)
+        for box in (self.sequence, self.stream):
+            box.setSpecialValueText("file's")
+        for widget, stretch in ((self.track, 0), (self.part, 0), (self._kind, 1)):
+            plotted.addWidget(widget, stretch)
+        column.setContentsMargins(4, 2, 2, 0)
+        column.setSpacing(2)
+        column.addLayout(choices)
+        column.addLayout(plotted)
+        column.addWidget(self.plot, 1)
+
+    def refresh(self, changes: Change) -> None:
+        session, model = self._session, self._session.model
+        if changes & Change.DOCUMENTS:
+            self._list_tracks()
+        if model is None or not self.records:
+            return
+        if changes & (Change.SETUP | Change.DOCUMENTS):
+            sequence, stream, speed = choices_of(session.workspace.setup)
+            self.sequence.show_value(_FROM_FILE if sequence is None else sequence)
+            self.stream.show_value(_FROM_FILE if stream is None else stream)
+            with QSignalBlocker(self.speed):
+                self.speed.setValue(1 if speed is None else speed / TICKS_PER_FRAME)
+        is_chosen = changes & Change.FOCUS and session.focus.document is model
+        if is_chosen and (number := track_in_focus(model.hmd, self.records, session.focus)) is not None:
+            self.track.setCurrentIndex(number)
+        wanted = model, session.workspace.setup.animation, self.track.currentIndex()
+        if wanted != self._plotted:
+            self._plotted, frames = wanted, min(session.timeline.length, MAX_LENGTH)
+            self._show(track_curves(model.hmd, session.workspace.setup, self.track.currentIndex(), frames))
+        self.plot.now.setValue(session.timeline.number)
+
+    def _list_tracks(self) -> None:
+        hmd = self._session.model.hmd if self._session.model else None
+        self.records = [track.record for track in Animation(hmd, Memory.copy_of(hmd)).tracks] if hmd else []
+        self.track.clear()
+        for number, record in enumerate(self.records):
+            target = hmd.place_name(record.target) if hmd and record.target is not None else "no target"
+            self.track.addItem(f"Track {number}: {target}")
+        with QSignalBlocker(self.sequence):
+            self.sequence.setMaximum(max((record.entries.count for record in self.records), default=0) - 1)
+
+    def _show(self, curves: Curves) -> None:
+        self._curves, part = curves, self.part.currentText() or "rotation"
+        self.part.clear()
+        self.part.addItems(list(curves.values))
+        self.part.setCurrentText(part)
+        self._kind.setText(curves.description or "It never moves.")
+        self._kind.setToolTip(curves.description)
+        self._plot_part()
+
+    def _plot_part(self) -> None:
+        part = self.part.currentText()
+        self.plot.show_curves(self._curves.values.get(part, []), self._curves.keys.get(part, []))
+
+    def _select_track(self, number: int) -> None:
+        if model := self._session.model:
+            record = self.records[number]
+            self._session.select(self._session.links.bytes(model, range(record.offset, record.entries.end)))
+
+    def _choose(self) -> None:
+        sequence, stream = (
+            None if n == _FROM_FILE else n for n in (self.sequence.value(), self.stream.value())
+        )
+        speed, workspace = round(self.speed.value() * TICKS_PER_FRAME), self._session.workspace
+        self._session.timeline.want(0)
+        choices = Choices(sequence, stream, None if speed == TICKS_PER_FRAME else speed)
+        workspace.set_setup(with_choices(workspace.setup, choices))

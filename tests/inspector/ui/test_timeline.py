@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from inspector.demos import FIRST_DEMO
+from inspector.ui.panes.motion.pane import MotionPane
+from inspector.ui.panes.setup import SetupPane
+from inspector.ui.panes.view.pane import ViewPane
+from tests.corpus import CORPUS, each, needs_corpus
+from tests.inspector.ui.driving import front, menu_entry, press
+from tests.samples import sliding_square, write
+
+
+@pytest.fixture
+def window(open_window, tmp_path):
+    return open_window(write(tmp_path / "slide.hmd", sliding_square()))
+
+
+def x_of(window):
+    return window.session.capture.posed["translation"][0, 0]
+
+
+def test_keys_and_the_slider_move_through_the_frames(window):
+    press(window, ".")
+    press(window, ".")
+    assert x_of(window) == 40
+    press(window, ",")
+    assert x_of(window) == 20
+    window.playback.slider.setValue(20)
+    assert (x_of(window), window.playback.label.text()) == (400, "frame 20 of 30")
+
+
+def test_playing_loops_or_stops_at_the_end(window, qtbot):
+    timeline = window.session.timeline
+    window.playback.slider.setValue(25)
+    press(window, "P")
+    qtbot.waitUntil(lambda: timeline.number < 25)
+    press(window, "L")
+    qtbot.waitUntil(lambda: not timeline.is_playing, timeout=30_000)
+    assert window.session.capture.frame == 29
+
+
+def test_a_far_frame_is_sought_a_little_at_a_time_and_can_be_given_up(window, qtbot):
+    session = window.session
+    session.go_to_frame(900_000)
+    assert window.playback.label.text().startswith("seeking") and session.capture.frame == 0
+    press(window, "P")
+    assert not session.timeline.is_seeking and 0 < session.capture.frame < 900_000
+
+
+def test_the_plot_shows_the_track_with_its_keys_and_speed_changes_it(window):
+    tracks = front(window, MotionPane).tracks
+    assert tracks.plot.keys[0].getData()[1].tolist() == [0, 400]
+    assert tracks.plot.lines[0].getData()[1][:3].tolist() == [0, 20, 40]
+    tracks.speed.setValue(2)
+    assert tracks.plot.lines[0].getData()[1][:3].tolist() == [0, 40, 80]
+    assert window.session.timeline.length == 15
+
+
+def test_sequence_and_weights_change_the_picture_and_are_saved(open_window, tmp_path, monkeypatch):
+    window = open_window(FIRST_DEMO)
+    pane, pictures = front(window, MotionPane), [window.session.moment.picture]
+    pane.tracks.sequence.setValue(1)
+    pictures.append(window.session.moment.picture)
+    next(slider for slider, _ in pane.weights.rows.values() if slider.isEnabled()).setValue(4096)
+    pictures.append(window.session.moment.picture)
+    assert len({picture.tobytes() for picture in pictures}) == 3
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.setup.json"), ""))
+    menu_entry(window, "File", "Save Setup").trigger()
+    assert np.array_equal(open_window(tmp_path / "a.setup.json").session.moment.picture, pictures[-1])
+
+
+def test_the_skeleton_is_drawn_over_the_picture(open_window):
+    window = open_window(FIRST_DEMO)
+    canvas = window.pane(ViewPane).canvas
+    before = canvas.grab().toImage()
+    press(window, "K")
+    assert canvas.grab().toImage() != before
+
+
+@needs_corpus
+def test_dragging_takes_over_from_the_files_camera_until_it_is_chosen_again(open_window):
+    window = open_window(CORPUS / "hmd" / "equip-snowman.hmd")
+    own, box = window.session.moment.picture, front(window, SetupPane).switches["file_camera"]
+    window.pane(ViewPane).console.turn(np.array([60.0, 0.0]))
+    assert not box.isChecked() and not np.array_equal(window.session.moment.picture, own)
+    box.click()
+    assert np.array_equal(window.session.moment.picture, own)
+
+
+@each("path", "hmd/*.hmd")
+def test_every_sample_plays(open_window, path):
+    window = open_window(path)
+    front(window, MotionPane)
+    for _ in range(3):
+        press(window, ".")
+    assert window.session.capture.frame == 3
+    assert [each for each in window.session.findings if each.severity == "error"] == []
+    assert len(np.unique(window.session.moment.picture)) > 1 or not any(window.session.capture.has_driver[1:])
