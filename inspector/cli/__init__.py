@@ -71,9 +71,12 @@ def _run_window(words: list[str]) -> int:
     parser.add_argument(
         "files", nargs="*", type=Path, metavar="FILE", help="files to open; with none, the demo"
     )
+    parser.add_argument(
+        "--drivers", type=Path, metavar="FILE.py", help="run this file for a game's own drivers"
+    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('psx-inspector')}")
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_intermixed_args(words)
     use_cache()
     from inspector.ui.application import run
 
-    return run(arguments.files)
+    return run(arguments.files, arguments.drivers)

@@ -3,15 +3,22 @@
 import argparse
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from formats.layout import Fault
 from inspector import kernels
 from inspector.documents.hmd import HmdDocument
 from inspector.errors import InspectorError
 from inspector.findings import Finding
+from inspector.setup_file import MAX_FRAMES
 from inspector.text import printable
+from inspector.user_drivers import load_drivers
 from inspector.workspace import Workspace
+
+if TYPE_CHECKING:
+    from inspector.player import Player
 
 
 def whole_number(text: str) -> int:
@@ -30,6 +37,25 @@ def add_output(parser: argparse.ArgumentParser, kinds: str) -> None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="an .hmd or a .setup.json")
+    add_drivers(parser)
+
+
+def add_drivers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--drivers", type=Path, metavar="FILE.py", help="run this file for a game's own drivers"
+    )
+
+
+def add_frame_options(parser: argparse.ArgumentParser) -> "argparse._MutuallyExclusiveGroup":
+    """Returns the group of the options that choose the frame."""
+    add_model(parser)
+    parser.add_argument("textures", nargs="*", type=Path, metavar="TIM", help="more files to load into VRAM")
+    parser.add_argument(
+        "--step", type=whole_number, metavar="N", help="draw only what the first N calls linked"
+    )
+    group = parser.add_mutually_exclusive_group()
+    group.add_argument("--frame", type=whole_number, default=0, metavar="N", help="counted from 0")
+    return group
 
 
 def output_kind(path: Path, *allowed: str) -> str:
@@ -38,7 +64,16 @@ def output_kind(path: Path, *allowed: str) -> str:
     return path.suffix.lower()
 
 
-def open_model(path: Path, *others: Path) -> tuple[Workspace, HmdDocument]:
+def open_frame_inputs(arguments: argparse.Namespace) -> "tuple[Workspace, Player]":
+    if arguments.frame >= MAX_FRAMES:
+        raise InspectorError(f"--frame {arguments.frame:,}: the limit is {MAX_FRAMES - 1:,}")
+    workspace, model = open_model(arguments.model, *arguments.textures, drivers=arguments.drivers)
+    from inspector.player import Player
+
+    return workspace, Player(model.hmd, workspace.setup, workspace.drivers)
+
+
+def open_model(path: Path, *others: Path, drivers: Path | None = None) -> tuple[Workspace, HmdDocument]:
     """Open a model to be drawn, and make ready the kernels that draw it."""
     workspace = Workspace()
     model = workspace.open(path)
@@ -48,6 +83,8 @@ def open_model(path: Path, *others: Path) -> tuple[Workspace, HmdDocument]:
         if other.resolve() != model.real_path:
             workspace.open(other)
     workspace.show_model(model)
+    if drivers:
+        workspace.add_drivers(load_drivers(drivers))
     warn_of_errors(workspace)
     if not kernels.are_compiled():
         print("psx-inspector: compiling kernels; this happens once", file=sys.stderr)
@@ -60,6 +97,12 @@ def warn_of_errors(workspace: Workspace) -> None:
     for finding in workspace.findings():
         if finding.severity == "error":
             print(finding_line(finding), file=sys.stderr)
+
+
+def warn_of_faults(workspace: Workspace, faults: Iterable[Fault]) -> None:
+    """Those that showed only when the drivers ran."""
+    for finding in workspace.model.new_findings(faults) if workspace.model else ():
+        print(finding_line(finding), file=sys.stderr)
 
 
 def finding_line(finding: Finding) -> str:

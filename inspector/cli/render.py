@@ -1,35 +1,52 @@
-"""Write the picture that the console would draw, at the screen's own size."""
+"""Write the picture that the console would draw, at the screen's own size, or some frames as an animation."""
 
 import argparse
-from pathlib import Path
+import re
 
-from inspector.cli.common import add_model, add_output, open_model, output_kind, whole_number
+from inspector.cli.common import add_frame_options, add_output, open_frame_inputs, output_kind, warn_of_faults
+from inspector.errors import InspectorError
 from inspector.files import write_whole
-from inspector.pictures import png_bytes, screen_image
+from inspector.libhmd.motion.length import sequence_length
+from inspector.pictures import MAX_FILM_PIXELS, film_bytes, screen_image
+from inspector.setup_file import MAX_FRAMES
+
+_ALL = "all"
+
+
+def _frame_range(text: str) -> range | str:
+    match = re.fullmatch(r"([0-9]{1,7})-([0-9]{1,7})", text)
+    if match and int(match[1]) <= int(match[2]) < MAX_FRAMES:
+        return range(int(match[1]), int(match[2]) + 1)
+    if text != _ALL:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a range such as 0-59, nor {_ALL!r}")
+    return text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    add_model(parser)
-    parser.add_argument("textures", nargs="*", type=Path, metavar="TIM", help="more files to load into VRAM")
-    parser.add_argument("--frame", type=whole_number, default=0, metavar="N", help="counted from 0")
-    parser.add_argument(
-        "--step", type=whole_number, metavar="N", help="draw only what the first N calls linked"
+    add_frame_options(parser).add_argument(
+        "--frames",
+        type=_frame_range,
+        metavar="FIRST-LAST",
+        help=f"an animation; {_ALL!r} is the whole sequence",
     )
-    add_output(parser, "a .png")
+    add_output(parser, "a .png or a .gif")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    output_kind(arguments.output, ".png")
-    workspace, model = open_model(arguments.model, *arguments.textures)
-    from inspector.frame import Frame
-    from inspector.libhmd.sorter import Sorter
-
-    sorter = Sorter(model.hmd, workspace.setup)
-    for _ in range(arguments.frame + 1):
-        capture = sorter.sort()
-    frame = Frame(capture, workspace.loading.vram.cells)
-    packets = capture.draw_order if arguments.step is None else capture.linked_by(arguments.step)
-    write_whole(
-        arguments.output, png_bytes(screen_image(frame.draw(packets)[frame.screen.slices])), workspace.inputs
-    )
+    kind = output_kind(arguments.output, ".png", ".gif")
+    workspace, player = open_frame_inputs(arguments)
+    setup, numbers = workspace.setup, arguments.frames or [arguments.frame]
+    if numbers == _ALL:
+        numbers = range(max(sequence_length(player.hmd, setup).frames, setup.frames))
+    most = MAX_FILM_PIXELS // (setup.screen[0] * setup.screen[1])
+    if len(numbers) > most:
+        raise InspectorError(
+            f"{arguments.output}: {len(numbers):,} frames; at this size the limit is {most:,}"
+        )
+    images = []
+    for number in numbers:
+        frame = player.frame(setup, number, workspace.loading.vram.cells)
+        images.append(screen_image(frame.draw(frame.capture.linked_by(arguments.step))[frame.screen.slices]))
+    warn_of_faults(workspace, frame.capture.faults)
+    write_whole(arguments.output, film_bytes(images, kind), workspace.inputs)
     return 0

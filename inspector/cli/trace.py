@@ -3,7 +3,8 @@
 import argparse
 import json
 
-from inspector.cli.common import add_model, open_model
+from formats.layout import Fault
+from inspector.cli.common import add_model, open_model, warn_of_faults
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -11,14 +12,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    workspace, model = open_model(arguments.model)
+    workspace, model = open_model(arguments.model, drivers=arguments.drivers)
     from inspector.libhmd.sorter import Sorter
-    from inspector.trace import trace_frames
+    from inspector.trace import frame_json, recorded_frames
 
-    print(
-        '{"frames": [', end=""
-    )  # a frame at a time, so that a long trace needs no more memory than a short one
-    for index, frame in enumerate(trace_frames(Sorter(model.hmd, workspace.setup))):
-        print("," if index else "", json.dumps(frame), sep="\n", end="")
+    sorter, faults = Sorter(model.hmd, workspace.setup, workspace.drivers), dict[Fault, None]()
+    # A frame at a time, so that a long trace needs no more memory than a short one.
+    print('{"frames": [', end="")
+    for index, capture in enumerate(recorded_frames(sorter)):
+        print("," if index else "", json.dumps(frame_json(capture, sorter.runtime)), sep="\n", end="")
+        faults |= dict.fromkeys(capture.faults)
     print("\n]}")
+    warn_of_faults(workspace, faults)
     return 0
