@@ -46,3 +46,12 @@ def test_the_api_example_runs(capsys):
     example = re.search(r"```python\n(.*?)```", text_of(ROOT / "docs" / "api.md"), re.DOTALL)[1]
     exec(example.replace('"figure.setup.json"', repr(str(FIRST_DEMO))), {})
     assert "(480, 640)" in capsys.readouterr().out
+
+
+def test_the_map_of_libhmd_names_code_that_exists():
+    places = re.findall(r"`([\w/]+\.py)`(?:: ((?:`\w+`(?:, )?)+))?", text_of(ROOT / "docs" / "libhmd.md"))
+    assert len(places) > 30
+    for name, symbols in places:
+        source = text_of(ROOT / name if (ROOT / name).exists() else ROOT / "inspector" / "libhmd" / name)
+        for symbol in re.findall(r"\w+", symbols):
+            assert re.search(rf"(def|class) {symbol}\b|^{symbol} =", source, re.MULTILINE), (name, symbol)

@@ -1,0 +1,1 @@
+"""Speed measurements. docs/speed.md holds their figures."""
