@@ -1,6 +1,24 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
+from formats.hmd.motion_writer import End, Jump, Key, NewSequence, NewTrack, add_tracks
+from formats.hmd.writer import HmdWriter, words
+from inspector.libhmd.motion.length import sequence_length
+from inspector.libhmd.setup import AnimationEvent, MimeEvent, Setup
+from inspector.libhmd.sorter import Sorter
+from inspector.workspace import Workspace
 from scripts.demos.__main__ import DEMOS, demo_files
+from scripts.demos.figure.build import SETUP
+from scripts.demos.figure.export import SCALE
+from scripts.demos.figure.fox import boot
+from scripts.demos.figure.skeleton import Joint
+from scripts.demos.figure.tracks import KEY_FRAMES, WALK_FRAMES, WAVE_FRAMES
+
+WALK, WAVE = 0, 1
+BACKWARD = (("speed", -16),)
+BLINK_FRAME, BLINK_PERIOD = 107, 192
 
 
 def test_the_generator_reproduces_the_committed_files():
@@ -21,3 +39,84 @@ def test_the_figure_has_no_findings(cli, name):
 def test_the_scene_has_only_its_planted_faults(cli, name):
     result = cli("check", "--json", DEMOS / "overlap" / name)
     assert (result.status, result.codes) == (1, ["clut-overlap", "vram-overlap"])
+
+
+@pytest.fixture(scope="module")
+def figure():
+    return Workspace([DEMOS / "figure.hmd"]).model.hmd
+
+
+def play(hmd, frames, **events):
+    setup = replace(SETUP, **events)
+    sorter = Sorter(hmd, setup)
+    captures = [sorter.sort(draws=frame in frames) for frame in range(max(frames) + 1)]
+    return [captures[frame] for frame in frames]
+
+
+def joint_worlds(captures):
+    """By frame and joint: nine numbers of rotation, and three of position."""
+    blocks = [block for block, _ in captures[0].hmd.calls]
+    return np.array([capture.worlds[[blocks.index(joint.block) for joint in Joint]] for capture in captures])
+
+
+def drawn(capture):
+    return capture.stream(capture.draw_order)[0].tobytes()
+
+
+def test_the_feet_take_turns_to_step_and_stay_above_the_ground(figure):
+    feet = joint_worlds(play(figure, range(WALK_FRAMES)))[:, [Joint.LEFT_FOOT, Joint.RIGHT_FOOT]]
+    lowest = (feet[..., 3:6] / 4096 @ boot(Joint.LEFT_FOOT).points.T).max(axis=2) + feet[..., 10] / SCALE
+    assert lowest.max() < 0.5
+    assert (lowest.min(axis=0) < -3).all()
+    assert (lowest.max(axis=1) > -1).all()
+    left_ahead = (feet[:, 1, 11] - feet[:, 0, 11]) / SCALE
+    assert left_ahead[0] < -15 and left_ahead[WALK_FRAMES // 2] > 15
+
+
+@pytest.mark.parametrize(("sequence", "frames"), [(WALK, WALK_FRAMES), (WAVE, WAVE_FRAMES)])
+def test_a_sequence_loops_exactly_and_smoothly_in_both_directions(figure, sequence, frames):
+    events = [(AnimationEvent(sequence=sequence, set=fields),) for fields in ((), BACKWARD)]
+    forward, backward = (joint_worlds(play(figure, range(frames + 13), animation=each)) for each in events)
+    for worlds in forward, backward:
+        assert (worlds[frames:] == worlds[:13]).all()
+        assert 100 < abs(np.diff(worlds, axis=0)).max() < 1000
+    assert abs(backward[: frames + 1] - forward[frames::-1]).max() < 100
+    for each in events:
+        assert sequence_length(figure, Setup(animation=each)) == (BLINK_PERIOD, ())
+
+
+def test_the_walk_starts_cleanly_from_anywhere(figure):
+    expected = joint_worlds(play(figure, [0, 13]))
+    for frame in range(1, WALK_FRAMES, KEY_FRAMES):
+        again = (AnimationEvent(frame, sequence=WALK),)
+        assert (joint_worlds(play(figure, [frame, frame + 13], animation=again)) == expected).all()
+
+
+@pytest.mark.parametrize("weights", [(4096, 0, 0), (0, 4096, 0), (0, 0, 4096)])
+def test_a_weight_changes_the_face_and_leaves_nothing_behind(figure, weights):
+    frames, events = [0, WALK_FRAMES, BLINK_PERIOD], (MimeEvent(0, 0, weights), MimeEvent(150, 0, (0, 0, 0)))
+    first, held, after = play(figure, frames, mime=events)
+    (plain,) = play(figure, [0])
+    on_head = [figure.calls[call][0] == Joint.HEAD.block for call in plain.polygons["call"]]
+    heights = [each.polygons["corners"]["vertex"]["y"][on_head] for each in (first, plain)]
+    assert abs(heights[0] - heights[1]).max() > 2 * SCALE
+    assert drawn(first) == drawn(held) != drawn(plain) == drawn(after)
+
+
+def test_the_figure_blinks_by_itself(figure):
+    before, shut, after = map(drawn, play(figure, [BLINK_FRAME + laps * WALK_FRAMES for laps in (-1, 0, 1)]))
+    assert before == after != shut
+
+
+def test_a_written_track_follows_its_streams_to_an_end(tmp_path):
+    writer = HmdWriter()
+    keys = [Key(0x0301_0110, 2, [value]) for value in (0, 100, 300)]
+    steps = [keys[0], keys[1], End(condition=2), keys[2], Jump(0, condition=1, new_stream=2)]
+    add_tracks(writer, [NewTrack(writer.add_section(words(0)), [NewSequence(steps, stream=1)])])
+    (tmp_path / "track.hmd").write_bytes(writer.to_bytes())
+    hmd = Workspace([tmp_path / "track.hmd"]).model.hmd
+    sorter, target, values = Sorter(hmd, Setup()), hmd.primitives[0].header.section(4), []
+    for _ in range(10):
+        sorter.sort()
+        values += sorter.runtime.memory.load("<i", target)
+    assert values == [0, 50, 100, 200, 300, 150, 0, 50, 50, 50]

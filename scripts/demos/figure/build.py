@@ -1,12 +1,17 @@
 """Put the figure together, and say how to view it."""
 
+from formats.hmd.motion_writer import add_tracks
+from formats.hmd.writer import words
 from inspector.libhmd.setup import Light, LookAt, Setup
 from inspector.setup_file import write_setup
-from scripts.demos.figure import fox
+from scripts.demos.figure import expressions, fox
 from scripts.demos.figure.base import base_parts
 from scripts.demos.figure.export import Exporter
+from scripts.demos.figure.skeleton import Joint
+from scripts.demos.figure.tracks import blink_track, joint_tracks
 
 MODEL = "figure.hmd"
+_IDLE_KEYS = (b'"active_subdivision"', b'"file_camera"', b'"file_lights"')  # the figure has none of these
 SETUP = Setup(
     screen=(640, 480),
     background=(40, 44, 80),
@@ -24,8 +29,19 @@ SETUP = Setup(
 
 def figure_files() -> dict[str, bytes]:
     exporter = Exporter()
-    exporter.add_rigid(fox.head())
+    head, eyelids = fox.head(), exporter.writer.add_section(words(0))
+    add_tracks(exporter.writer, [*joint_tracks(), blink_track(eyelids)])
+    face = exporter.add_rigid(head)
+    exporter.add_shapes(head, face, expressions.face_expressions(head))
+    exporter.add_shapes(head, face, [expressions.blink(head)], eyelids)
+    for side, ear in ((1, fox.ear(Joint.LEFT_EAR)), (-1, fox.ear(Joint.RIGHT_EAR))):
+        exporter.add_shapes(ear, exporter.add_rigid(ear), expressions.ear_expressions(ear, side))
     for mesh in (*fox.rigid_parts(), *base_parts()):
         exporter.add_rigid(mesh)
     exporter.add_skin(list(fox.skin()))
-    return {MODEL: exporter.writer.to_bytes(), "figure.setup.json": write_setup(MODEL, SETUP)}
+    return {MODEL: exporter.writer.to_bytes(), "figure.setup.json": _setup_file()}
+
+
+def _setup_file() -> bytes:
+    lines = write_setup(MODEL, SETUP).splitlines(keepends=True)
+    return b"".join(line for line in lines if not line.lstrip().startswith(_IDLE_KEYS))

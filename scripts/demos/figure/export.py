@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from formats.hmd.motion_writer import add_vertex_mime
 from formats.hmd.type_word import IIP, PRECALCULATION, QUAD, TME, TRIANGLE, Category
 from formats.hmd.writer import (
     POST_PROCESS,
@@ -20,7 +21,7 @@ from formats.hmd.writer import (
 from formats.layout import Table
 from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, TexturePage, clut_word
 from gte.fixed import ONE
-from scripts.demos.arrays import rounded
+from scripts.demos.arrays import Floats, rounded
 from scripts.demos.figure.mesh import Face, Mesh
 from scripts.demos.figure.paintwork import Texture
 from scripts.demos.figure.skeleton import REST_POSE, Joint, rotation
@@ -52,6 +53,13 @@ class Exporter:
         tables = self._tables(Category.POLYGON, mesh.faces, mesh.is_smooth)
         self.writer.add_polygons(mesh.joints[0].block, list(tables), vertices, normals)
         return vertices
+
+    def add_shapes(
+        self, mesh: Mesh, vertices: Section, shapes: Sequence[Floats], weights: Section | None = None
+    ) -> None:
+        """MIMe toward other places for a mesh's points. The program's weights have id 0, and the file's 1."""
+        differences = [rounded((shape - mesh.points) * SCALE) for shape in shapes]
+        add_vertex_mime(self.writer, vertices, differences, 0 if weights is None else 1, weights)
 
     def add_skin(self, meshes: Sequence[Mesh]) -> None:
         """Each joint's block projects and lights its own points; the last block joins them up."""

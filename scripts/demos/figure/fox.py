@@ -21,11 +21,27 @@ def head() -> Mesh:
         *[Ring(-16.5, 21.3, 17.8, z=-2), Ring(-12, 24, 20.2, z=-0.7), Ring(-6, 26, 21.6), Ring(0, 26.5, 22)],
         *[Ring(7, 25, 21), Ring(13.5, 20.5, 17.5), Ring(18.5, 12, 10.5), Ring(21)],
     ]
-    mesh = loft(paint.FACE, 24, {Joint.HEAD: rings}).placed((0, 0, 0), LYING_ALONG_Z)
+    for band in (6, 5, 4, 3):  # closer rings, for the eyes and the mouth to move by themselves
+        rings.insert(band + 1, Ring(*np.mean(rings[band : band + 2], axis=0)))
+    mesh = loft(paint.FACE, 32, {Joint.HEAD: rings}).placed((0, 0, 0), LYING_ALONG_Z)
     x, y, z = mesh.points.T
     x *= 1 + 0.27 * (1 - abs(y - 6) / 14).clip(0) * (1 - abs(z + 2) / 17).clip(0)  # the cheeks' ruff
     faces = [f._replace(material=paint.NAPE) if z[f.corners].mean() > 0 else f for f in mesh.faces]
+    # Expressions twist the chin's thin quads, and libhmd culls a quad by its first triangle alone.
+    is_chin = (y > 11) & (z < -10)
+    faces = [part for f in faces for part in (f.triangles() if is_chin[f.corners].all() else [f])]
     return replace(mesh, faces=faces).projected(paint.FACE_BOUNDS).placed(HEAD_CENTRE)
+
+
+def ear(joint: Joint) -> Mesh:
+    rings = [Ring(-27), Ring(-21, 4.8, 2), Ring(-14, 8.6, 3.4), Ring(-6, 10.4, 4.6), Ring(1.5, 9.4, 5.4)]
+    return loft(paint.EAR, 8, {joint: rings})
+
+
+def boot(foot: Joint) -> Mesh:
+    cuff = [Ring(-3, 3.5), Ring(-3.5, 5.8), Ring(0.5, 5.6), Ring(2.5, 5, 5.8, z=-0.8)]
+    shoe = [Ring(4.5, 6.2, 9, z=-3.6), Ring(8, 7, 10.6, z=-4.4), Ring(10.5, 6.8, 10.4, z=-4.4)]
+    return loft(paint.BOOT, 10, {foot: [*cuff, *shoe, Ring(10.5, z=-4)]})
 
 
 def skin() -> Iterator[Mesh]:
@@ -56,15 +72,9 @@ def skin() -> Iterator[Mesh]:
 def rigid_parts() -> Iterator[Mesh]:
     yield ball(paint.NOSE, Joint.HEAD, (3.9, 2.7, 2.8)).placed((0, 4.4, -31.5)).placed(HEAD_CENTRE)
     yield from tuft(paint.ORANGE, Joint.HEAD, (0, -39.5, -7))
-    for ear in (Joint.LEFT_EAR, Joint.RIGHT_EAR):
-        rings = [Ring(-27), Ring(-21, 4.8, 2), Ring(-14, 8.6, 3.4), Ring(-6, 10.4, 4.6), Ring(1.5, 9.4, 5.4)]
-        yield loft(paint.EAR, 8, {ear: rings})
     yield from _paw(Joint.LEFT_HAND, thumb_side=1)
     yield from _paw(Joint.RIGHT_HAND, thumb_side=-1)
-    for foot in (Joint.LEFT_FOOT, Joint.RIGHT_FOOT):
-        cuff = [Ring(-3, 3.5), Ring(-3.5, 5.8), Ring(0.5, 5.6), Ring(2.5, 5, 5.8, z=-0.8)]
-        shoe = [Ring(4.5, 6.2, 9, z=-3.6), Ring(8, 7, 10.6, z=-4.4), Ring(10.5, 6.8, 10.4, z=-4.4)]
-        yield loft(paint.BOOT, 10, {foot: [*cuff, *shoe, Ring(10.5, z=-4)]})
+    yield from map(boot, (Joint.LEFT_FOOT, Joint.RIGHT_FOOT))
     yield from _scarf()
     yield from _backpack()
 

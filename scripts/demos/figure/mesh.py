@@ -30,6 +30,10 @@ class Face(NamedTuple):
     uv: Floats  # from 0 to 1
     material: Material
 
+    def triangles(self) -> list["Face"]:
+        halves = [[0, 1, 2], [1, 3, 2]][: len(self.corners) - 2]
+        return [Face([self.corners[k] for k in half], self.uv[half], self.material) for half in halves]
+
 
 @dataclass(frozen=True)
 class Mesh:

@@ -65,6 +65,12 @@ def rotation(degrees: Triple) -> Floats:
     return about_x @ about_y @ about_z
 
 
+def angles_of(turn: Floats) -> Triple:
+    """The degrees that `rotation` makes this from."""
+    x, z = np.arctan2(-turn[1, 2], turn[2, 2]), np.arctan2(-turn[0, 1], turn[0, 0])
+    return np.degrees(x), np.degrees(np.arcsin(turn[0, 2])), np.degrees(z)
+
+
 @cache
 def world(joint: Joint | None) -> tuple[Floats, Floats]:
     """A joint's rotation and position at rest."""
