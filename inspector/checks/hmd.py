@@ -5,11 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from formats.hmd import envmap, ground
 from formats.hmd.model import Hmd, Primitive
 from formats.hmd.polygons import polygon_runs, record_layouts
 from formats.layout import Fault
 from inspector.libhmd import exported
 from inspector.libhmd.capture import MAX_POLYGONS, Fate
+from inspector.libhmd.environment import layers_of
+from inspector.libhmd.memory import DriverStop
 from inspector.libhmd.rest_pose import RestPose
 from inspector.text import counted
 
@@ -19,6 +22,10 @@ def primitive_faults(pose: RestPose) -> Iterator[Fault]:
     for primitive in pose.hmd.primitives:
         if primitive.type and primitive.type.driver in exported.ALL and primitive.type.is_polygon:
             yield from _polygon_records(pose.hmd, primitive)
+        if primitive.type and primitive.type.driver in exported.ENVMAP:
+            yield from _maps(pose.hmd, primitive)
+        if ground.is_ground(primitive):
+            yield from _patch(pose.hmd, primitive)
     yield from _stray_indices(pose)
     if not pose.is_complete:
         yield Fault("frame-limit", f"passes the limit of {MAX_POLYGONS:,} polygons in a frame")
@@ -42,6 +49,36 @@ def _polygon_records(hmd: Hmd, primitive: Primitive) -> Iterator[Fault]:
         yield Fault("section-missing", f"has no polygon section for {primitive.name}", primitive.offset)
     elif not all(run.fits(hmd.data) for run in polygon_runs(hmd, primitive)):
         yield Fault("data-past-end", f"ends before the records of {primitive.name} do", primitive.offset)
+
+
+def _fault(primitive: Primitive, code: str, problem: str) -> Fault:
+    return Fault(code, f"has a primitive ({primitive.name}) that {problem}", primitive.offset)
+
+
+def _maps(hmd: Hmd, primitive: Primitive) -> Iterator[Fault]:
+    try:
+        layers_of(hmd, primitive)
+    except DriverStop as stop:
+        yield _fault(primitive, stop.code, str(stop))
+    for each in envmap.maps_of(primitive.type):
+        if not each.fits(primitive.header):
+            yield _fault(
+                primitive, "leftover-memory", f"has a header too short for its {each.name}'s settings"
+            )
+        elif each.is_relocated(primitive.header):
+            yield _fault(primitive, "setting-relocated", f"has bit 31 set in its {each.name}'s settings")
+
+
+def _patch(hmd: Hmd, primitive: Primitive) -> Iterator[Fault]:
+    missing = [name for name in ground.needed_sections(primitive) if primitive.section(name) is None]
+    if missing:
+        yield _fault(primitive, "section-missing", f"has a header with no pointer to its {missing[0]}")
+    elif (patch := ground.read_patch(hmd, primitive)) is None:
+        yield _fault(primitive, "data-past-end", "has its patch past the end of the file")
+    elif not patch.grid.points_across:
+        yield _fault(primitive, "ground-no-width", "has a grid 0 points across")
+    elif patch.cells(hmd.data, ground.fair_share(hmd)).is_cut:
+        yield _fault(primitive, "data-past-end", "has records past the end of the file")
 
 
 def _stray_indices(pose: RestPose) -> Iterator[Fault]:

@@ -2,9 +2,9 @@
 
 from enum import IntEnum
 
-from formats.hmd import equipment, mime
+from formats.hmd import envmap, equipment, ground, mime
 from formats.hmd.model import Primitive
-from formats.hmd.type_word import ANIMATION, PRECALCULATION, QUAD, Category
+from formats.hmd.type_word import ANIMATION, ENVMAP_PRECALCULATION, PRECALCULATION, QUAD, Category
 
 
 def _types(upper_halves: str, lower_halves: str) -> frozenset[int]:
@@ -35,8 +35,23 @@ _FIXED_SUBDIVISION = _types("0001 0003", _LIT_ONE_COLOUR) | _types("0005", _UNLI
 SUBDIVISION = _FIXED_SUBDIVISION | _types("0008 000a", _LIT_ONE_COLOUR) | _types("000c", _UNLIT)
 MIME = mime.TYPES
 EQUIPMENT = equipment.CAMERAS | equipment.LIGHTS
+GROUND = ground.TYPES
+ENVMAP = envmap.TYPES
+PRECALCULATIONS = frozenset((PRECALCULATION, ENVMAP_PRECALCULATION))
 
-ALL = IDLE | IMAGES | INDEPENDENT | SHARED | SUBDIVISION | MIME | EQUIPMENT | {PRECALCULATION, ANIMATION}
+ALL = (
+    IDLE
+    | IMAGES
+    | INDEPENDENT
+    | SHARED
+    | SUBDIVISION
+    | MIME
+    | EQUIPMENT
+    | GROUND
+    | ENVMAP
+    | PRECALCULATIONS
+    | {ANIMATION}
+)
 _MOVING = (None, Category.ANIMATION, Category.MIME, Category.EQUIPMENT)
 
 # The deepest fixed levels that fit the scratchpad. The triangle's is an estimate; one polygon at that

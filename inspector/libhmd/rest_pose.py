@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from formats.hmd.ground import is_ground, read_patch
 from formats.hmd.layouts import PRECALCULATION_DATA, VECTOR
 from formats.hmd.model import Hmd, Primitive
 from formats.hmd.polygons import field_offsets, polygon_runs, record_layouts
@@ -14,9 +15,11 @@ from gte.matrix import Transform
 from inspector.libhmd.capture import MAX_POLYGONS, NEUTRAL_GREY, NONE, POLYGON, Fate, Indices
 from inspector.libhmd.coordinates import Coordinates
 from inspector.libhmd.memory import Memory
+from inspector.libhmd.rest_ground import ground_polygons
 
 _ELEMENT = VECTOR.itemsize
 _MAX_CALCULATED = 1 << 22
+_WASTED_CELL = 4  # what a ground cell that lies after its driver has stopped counts as, toward that limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +69,11 @@ class _Lister:
             self.precalculate(call, primitive)
         elif primitive.type and record_layouts(primitive.type):
             return self.polygons(call, primitive)
+        elif is_ground(primitive) and (patch := read_patch(self.hmd, primitive)):
+            cells = patch.cells(self.hmd.data, MAX_POLYGONS + 1)
+            table = ground_polygons(self.hmd.data, patch, cells, call)
+            self.calculated += (cells.work - len(table)) * _WASTED_CELL
+            return table
         return np.zeros(0, POLYGON)
 
     def precalculate(self, call: int, primitive: Primitive) -> None:
@@ -74,7 +82,8 @@ class _Lister:
                 source, destination = primitive.section(what), primitive.section(f"calculated_{what}")
                 if source is not None and destination is not None:
                     rows = self.origins[destination // _ELEMENT + target :][:count]
-                    rows[:, 0], rows[:, 1] = source + (first + np.arange(len(rows))) * _ELEMENT, call
+                    offsets = source + (first + np.arange(len(rows))) * _ELEMENT
+                    rows[:, 0], rows[:, 1] = offsets.clip(max=len(self.hmd.data)), call  # or they would wrap
                     self.calculated += len(rows)
 
     def polygons(self, call: int, primitive: Primitive) -> Table:

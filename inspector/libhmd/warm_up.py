@@ -10,7 +10,7 @@ from formats.hmd.writer import HmdWriter, NewPrimitive
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter
 
-_ONE_TYPE_FOR_EACH_KERNEL = (0x0000_0008, PRECALCULATION, 0x0100_000C, 0x0008_0008)
+_ONE_TYPE_FOR_EACH_KERNEL = (0x0000_0008, PRECALCULATION, 0x0100_000C, 0x0500_0000, 0x0600_100C, 0x0008_0008)
 _HEADER_WORDS, _DATA_WORDS = 13, 6
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from formats.hmd import equipment, layouts, mime
+from formats.hmd import equipment, ground, layouts, mime
 from formats.hmd.model import Hmd, Primitive
 from formats.hmd.polygons import highest_index, polygon_runs
 from formats.hmd.type_word import ANIMATION, QUAD, Category
@@ -11,7 +11,9 @@ from formats.layout import HEX32, WORD, Layout, Records, layout
 from gpu.vram import Rect
 from inspector.libhmd import exported
 from inspector.structure.hmd_animation import Tracks
+from inspector.structure.hmd_envmap import map_nodes
 from inspector.structure.hmd_equipment import Equipment
+from inspector.structure.hmd_ground import describe_ground
 from inspector.structure.hmd_mime import MimeBlocks
 from inspector.structure.images import cells_node
 from inspector.structure.tree import Kind, Node
@@ -96,6 +98,12 @@ def _polygons(contents: Contents, primitive: Primitive, node: Node) -> None:
     for run in node.runs:
         contents.reach(primitive, prefix + "vertices", highest_index(hmd, run, "vertex") + 1)
         contents.reach(primitive, prefix + "normals", highest_index(hmd, run, "normal") + 1)
+    for child in map_nodes(hmd, primitive, node.calls):
+        node.add(child)
+
+
+def _ground(contents: Contents, primitive: Primitive, node: Node) -> None:
+    contents.reach(primitive, "normals", describe_ground(contents.hmd, primitive, node))
 
 
 def _precalculation(contents: Contents, primitive: Primitive, node: Node) -> None:
@@ -137,6 +145,7 @@ def _equipment(contents: Contents, primitive: Primitive, node: Node) -> None:
 
 
 _DESCRIBERS_OF_TYPE = {
+    **dict.fromkeys(ground.TYPES, _ground),
     ANIMATION: _tracks,
     **dict.fromkeys(mime.TYPES, _mime),
     **dict.fromkeys(equipment.CAMERAS | equipment.LIGHTS, _equipment),

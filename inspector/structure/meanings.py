@@ -7,7 +7,7 @@ from formats import scenebin, tim
 from formats.hmd import layouts
 from formats.hmd.type_word import TypeWord
 from formats.layout import WORD, Field
-from gpu.vram import STP_BIT, TexturePage, clut_position
+from gpu.vram import BLEND_MODES, STP_BIT, TexturePage, clut_position
 from inspector.structure import wording
 from inspector.structure.tree import Node, Structure
 from inspector.text import printable
@@ -28,6 +28,10 @@ def _colour(value: int) -> str:
 
 def _flagged(mask: int, flag_name: str) -> Callable[[int], str]:
     return lambda value: f"{value & mask}" + (f" ({flag_name})" if value > mask else "")
+
+
+def _one_of(*names: str) -> Callable[[int], str]:
+    return lambda value: f"{value}: {names[value] if value < len(names) else 'undefined'}"
 
 
 def _type_word(value: int) -> str:
@@ -67,6 +71,8 @@ _WORDING: dict[str, Callable[[int], str]] = {
     "weight": wording.weight,
     "weight_mask": wording.weight_mask,
     "joint_flags": wording.joint_flags,
+    "map_mode": _one_of("4-bit", "8-bit", "15-bit"),
+    "map_blend": _one_of(*BLEND_MODES),
     "tim_flags": _tim_flags,
     "scene_entry_type": lambda value: f"{value} {scenebin.KEYWORD_OF_TYPE.get(value, '')}",
     "or_auto": lambda value: "auto" if value == scenebin.AUTO else str(value),

@@ -1,15 +1,20 @@
 """A model's triangles with the colours and textures that the console gives them, seen or not."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
+from formats.hmd import envmap
 from formats.hmd.type_word import FOG, STP
 from gpu.gp0 import OPCODE_SHIFT, RAW_TEXTURE, SEMI_TRANSPARENT
 from gte.fixed import ONE
+from gte.registers import ROTATION
 from inspector.camera import Doubles
-from inspector.libhmd.capture import NEUTRAL_GREY, NONE, Capture, Indices
+from inspector.libhmd.capture import NEUTRAL_GREY, NONE, Capture, Fate, Indices
+from inspector.libhmd.environment import NO_LAYER, Layer, layers_of, texel
 from inspector.libhmd.setup import Setup
-from inspector.mesh import Floats, Mesh, Posed
+from inspector.mesh import Floats, Mesh, Posed, stored_vectors
 from inspector.view.projection import ConsoleCamera
 
 # How many numbers each attribute of surface.vert takes: position, colour, uv and material.
@@ -31,8 +36,40 @@ def surface_vertices(mesh: Mesh, posed: Posed, setup: Setup) -> Floats:
     is_blended = (_type_words(mesh, posed) & STP | commands & SEMI_TRANSPARENT) != 0
     windows = polygons["window"][mesh.faces] & _WINDOW_BITS
     materials = np.column_stack([pages, polygons["clut"][mesh.faces], windows, is_blended])
-    parts = mesh.positions, colours, corner_uvs(mesh, posed), materials[:, None].repeat(3, axis=1)
+    uvs = corner_uvs(mesh, posed)
+    if isinstance(posed, Capture):
+        for faces, layer in _mapped_faces(mesh, posed):
+            colours[faces], uvs[faces] = (
+                channels(np.array(layer.colour)),
+                _mapped_uvs(mesh, posed, faces, layer),
+            )
+            materials[faces] = layer.tpage, layer.clut, 0, False
+    parts = mesh.positions, colours, uvs, materials[:, None].repeat(3, axis=1)
     return np.concatenate(parts, axis=-1, dtype=np.float32)
+
+
+def _mapped_faces(mesh: Mesh, capture: Capture) -> Iterator[tuple[slice, Layer]]:
+    """The triangles of each call whose lower layer is an environment map."""
+    calls = capture.polygons["call"][mesh.faces]
+    for call, first, count in zip(*np.unique(calls, return_index=True, return_counts=True), strict=True):
+        primitive = capture.hmd.calls[call][1]
+        if primitive.type and primitive.type.driver in envmap.TYPES:
+            _, lower = layers_of(capture.hmd, primitive)
+            if lower is not NO_LAYER:
+                yield slice(first, first + count), lower
+
+
+def _mapped_uvs(mesh: Mesh, capture: Capture, faces: slice, layer: Layer) -> Doubles:
+    """As seen from the console's camera, also for the faces that the driver dropped before it mapped them."""
+    polygons = capture.polygons[mesh.faces[faces]]
+    rotation = capture.gte_states[polygons["call"][0], ROTATION : ROTATION + 9].reshape(3, 3)
+    normals = stored_vectors(polygons["corners"]["normal"]).astype(np.int64) @ rotation.T // ONE
+    places = np.stack([polygons["corners"]["screen"][axis] for axis in ("sx", "sy")]).astype(np.int64)
+    unprojected = polygons["fate"] != Fate.EMITTED  # a dropped quad lacks its fourth corner
+    places[:, unprojected, 3] = places[:, unprojected, :3] @ np.array([-1, 1, 1])
+    u, v = np.broadcast_arrays(*texel(layer, places[0], places[1], normals[..., 0], normals[..., 1]))
+    uvs = np.stack([u, v], axis=-1).clip(0, 255) + 0.5  # on a texel's edge, a constant v would flicker
+    return np.take_along_axis(uvs, mesh.corners[faces, :, None], axis=1)
 
 
 def corner_uvs(mesh: Mesh, posed: Posed) -> Doubles:

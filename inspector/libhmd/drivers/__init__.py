@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterable
 
 from formats.hmd.model import Primitive
 from formats.hmd.polygons import record_layouts
-from formats.hmd.type_word import ANIMATION, PRECALCULATION
+from formats.hmd.type_word import ANIMATION
 from inspector.libhmd import exported
 from inspector.libhmd.drivers import (
     animation,
+    envmap,
     equipment,
+    ground,
     image,
     independent,
     mime,
@@ -33,11 +35,13 @@ _FAMILIES: tuple[tuple[Iterable[int], Binder], ...] = (
     (exported.IDLE, _bind_nothing),
     (exported.IMAGES, image.bind),
     (exported.INDEPENDENT, independent.bind),
-    ([PRECALCULATION], precalculation.bind),
+    (exported.PRECALCULATIONS, precalculation.bind),
     (exported.SHARED, shared.bind),
     (exported.SUBDIVISION, subdivision.bind),
     ([ANIMATION], animation.bind),
     (exported.MIME, mime.bind),
+    (exported.GROUND, ground.bind),
+    (exported.ENVMAP, envmap.bind),
     (exported.EQUIPMENT, equipment.bind),
 )
 BINDERS = {word: bind for words, bind in _FAMILIES for word in words}
