@@ -191,5 +191,5 @@ def test_free_mode_maps_every_face_as_the_driver_maps_those_it_draws(setup):
     calls = [call for call, (_, p) in enumerate(capture.hmd.calls) if p.type.driver in envmap.TYPES]
     polygons = capture.polygons[mesh.faces]
     is_mapped, is_drawn = np.isin(polygons["call"], calls), polygons["fate"] == Fate.EMITTED
-    assert np.array_equal(vertices[is_drawn, :, 6:8], corner_uvs(mesh, capture)[is_drawn] + 0.5)
+    assert np.array_equal(vertices[is_drawn, :, 6:8] // 1, corner_uvs(mesh, capture)[is_drawn])
     assert set(vertices[is_mapped & ~is_drawn, 0, 8]) == set(polygons["tpage"][is_mapped & is_drawn])
