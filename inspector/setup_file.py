@@ -23,6 +23,11 @@ from inspector.libhmd.setup import (
 
 MAX_FRAMES = 1_000_000
 _MOST_WEIGHTS = _MOST_WATCHED = 1024
+# These are written only if they are not at their defaults.
+_RARE_KEYS = (
+    *("active_subdivision", "file_camera", "file_lights", "animation", "mime", "record", "watch"),
+    *("tracks", "sequence", "set"),
+)
 
 Parser = Callable[[Any, str], Any]  # from a JSON value, and its name for messages
 
@@ -150,9 +155,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Transform):
         return value._asdict()
     if dataclasses.is_dataclass(value):
-        fields = ((field, getattr(value, field.name)) for field in dataclasses.fields(value))
-        said = {
-            field.name: item for field, item in fields if item is not None and not item == field.default == ()
-        }
+        fields = (
+            (field.name, getattr(value, field.name), field.default) for field in dataclasses.fields(value)
+        )
+        said = {name: item for name, item, default in fields if item != default or name not in _RARE_KEYS}
         return {name: dict(item) if name == "set" else _plain(item) for name, item in said.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple) else value

@@ -21,7 +21,7 @@ _SETTLING_MS = 300
 
 
 def _figure(window: Window) -> None:
-    window.session.select(window.session.links.pixel(305, 130))
+    window.session.select(window.session.links.pixel(333, 150))
 
 
 def _overlap(window: Window) -> None:

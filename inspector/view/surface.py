@@ -85,7 +85,7 @@ def is_shaded(capture: Capture) -> NDArray[np.bool_]:
     polygons, packets = capture.polygons, capture.packets
     own = packets["polygon"] != NONE
     corner_counts = np.zeros(len(polygons), np.int64)
-    corner_counts[packets["polygon"][own]] = packets["corner_count"][own]
+    np.maximum.at(corner_counts, packets["polygon"][own], packets["corner_count"][own])
     is_front = np.where(polygons["reversed"], -polygons["area"], polygons["area"]) >= 0
     return np.asarray((corner_counts == polygons["corner_count"]) & is_front)
 

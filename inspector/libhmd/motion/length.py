@@ -7,7 +7,6 @@ from formats.hmd.model import Hmd
 from formats.layout import Fault
 from inspector.libhmd.memory import DriverStop, Memory
 from inspector.libhmd.motion.animation import Animation
-from inspector.libhmd.motion.track import Track
 from inspector.libhmd.setup import Setup
 
 MAX_LENGTH = 3600  # a minute
@@ -41,13 +40,9 @@ def sequence_length(hmd: Hmd, setup: Setup) -> Length:
     lead_in, period = 0, 1
     for number, track in enumerate(animation.tracks):
         seen: dict[tuple[int, ...], int] = {}
-        while (state := _state(track)) not in seen and len(seen) < cap:
+        while (state := track.state) not in seen and len(seen) < cap:
             seen[state] = len(seen)
             update(number)
         start = seen.get(state, 0)
         lead_in, period = max(lead_in, start), min(cap, math.lcm(period, len(seen) - start))
     return Length(min(cap, last_event + lead_in + period), tuple(faults))
-
-
-def _state(track: Track) -> tuple[int, ...]:
-    return track.ci, track.ti, track.rframe, track.tframe, track.sid, track.aframe

@@ -46,6 +46,13 @@ class Track:
         self.record, self._memory, self._type_words = record, memory, type_words
         self.sequences: list[tuple[int, int, int]] = memory.table(record.entries).tolist()
         self._segment_words: tuple[int, int] | None = None
+        self._work_area: int | None = None
+
+    @property
+    def state(self) -> tuple[int, ...]:
+        """After an update: all that decides what the next ones do."""
+        window = () if self._work_area is None else self._memory.load("<4I", self._work_area)
+        return self.ci, self.ti, self.rframe, self.tframe, self.sid, self.aframe, *window
 
     def get(self, name: str) -> int:
         form, offset = _FIELDS[name]
@@ -187,7 +194,7 @@ class Track:
         """A B-spline keeps the addresses of its four keys in the work area that its sequence starts with."""
         work_area = self.key_offset(self.descriptor(self.start_index))
         w0, w1, w2, w3 = window = self._memory.load("<4I", work_area)
-        is_forward = self.speed >= 0
+        self._work_area, is_forward = work_area, self.speed >= 0
         if source == w1:
             self._memory.store(
                 "<4I", work_area, *((w0, _EMPTY, w1, w3) if is_forward else (w0, w2, _EMPTY, w3))

@@ -11,7 +11,6 @@ from scripts.demos.figure.skeleton import Joint
 from scripts.demos.figure.tracks import blink_track, joint_tracks
 
 MODEL = "figure.hmd"
-_IDLE_KEYS = (b'"active_subdivision"', b'"file_camera"', b'"file_lights"')  # the figure has none of these
 SETUP = Setup(
     screen=(640, 480),
     background=(40, 44, 80),
@@ -39,9 +38,4 @@ def figure_files() -> dict[str, bytes]:
     for mesh in (*fox.rigid_parts(), *base_parts()):
         exporter.add_rigid(mesh)
     exporter.add_skin(list(fox.skin()))
-    return {MODEL: exporter.writer.to_bytes(), "figure.setup.json": _setup_file()}
-
-
-def _setup_file() -> bytes:
-    lines = write_setup(MODEL, SETUP).splitlines(keepends=True)
-    return b"".join(line for line in lines if not line.lstrip().startswith(_IDLE_KEYS))
+    return {MODEL: exporter.writer.to_bytes(), "figure.setup.json": write_setup(MODEL, SETUP)}
