@@ -1,6 +1,7 @@
 """Draw a capture's packets into the VRAM that holds its textures, as the console would."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from gpu import Gpu
 from gpu.observe import PixelEvent, pixel_history
 from gpu.vram import Cells, Rect, from_rgb
+from inspector.explain.fates import fates
 from inspector.libhmd.capture import Capture, Indices
 from inspector.replay import Replay
 
@@ -27,6 +29,10 @@ class Frame:
         self.capture, self.replay = capture, replay
         self.screen = Rect(0, 0, *capture.setup.screen)
         self._loaded = loaded
+
+    @cached_property
+    def fates(self) -> Indices:
+        return fates(self.capture)
 
     def start(self) -> Gpu:
         """The GPU before the first packet: textures loaded, screen cleared, origin in its middle."""

@@ -9,6 +9,7 @@ from formats.hmd.model import Hmd
 from gpu.vram import Cells
 from inspector.frame import Frame
 from inspector.libhmd.capture import Capture
+from inspector.libhmd.exported import only_draws
 from inspector.libhmd.runtime import Snapshot
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter, UserDrivers
@@ -29,7 +30,16 @@ class Player:
         self._runtime = self._sorter.runtime
         self.scanned = self._runtime.snapshot()
         self._capacity = max(2, SNAPSHOT_BYTES // self.scanned.size)
+        self.muted: frozenset[int] = frozenset()
         self._forget()
+
+    def mute(self, calls: frozenset[int]) -> None:
+        """One that draws still runs, for what it leaves in the GTE, but links nothing. Any other is skipped."""
+        self.muted = calls
+        skipped = frozenset(call for call in calls if not only_draws(self.hmd.calls[call][1]))
+        if skipped != self._sorter.skipped:
+            self._sorter.skipped = skipped
+            self._forget()
 
     def _forget(self) -> None:
         self._spacing = _FIRST_SPACING
@@ -71,7 +81,9 @@ class Player:
     def frame(self, setup: Setup, number: int, loaded: Cells) -> Frame:
         self.approach(setup, number)
         capture = self._run(draws=True)
-        return Frame(capture, loaded, Replay(self, self._recent[-1]))
+        return Frame(
+            capture.without(self.muted) if self.muted else capture, loaded, Replay(self, self._recent[-1])
+        )
 
     def _run(self, draws: bool) -> Capture:
         is_kept = self.position % self._spacing == 0 and self.position not in self._kept
@@ -93,6 +105,11 @@ class Player:
             self._kept = {frame: each for frame, each in self._kept.items() if frame % self._spacing == 0}
 
     @cached_property
-    def spare(self) -> Sorter:
-        """For running part of a frame again without losing one's place."""
+    def _spare(self) -> Sorter:
         return Sorter(self.hmd, self._runtime.setup, self.user_drivers)
+
+    def spare_at(self, start: Snapshot) -> Sorter:
+        """For running a frame again without losing one's place."""
+        self._spare.skipped = self._sorter.skipped
+        self._spare.runtime.restore(start)
+        return self._spare

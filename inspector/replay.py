@@ -1,13 +1,25 @@
 """Run part of a frame again, to see what its capture does not hold."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
+from gte.coprocessor import attached_to
+from gte.registers import State
+from inspector.libhmd.capture import NONE
 from inspector.libhmd.memory import Memory, map_unit
 from inspector.libhmd.runtime import Snapshot
 from inspector.steps import Phase, Step
 
 if TYPE_CHECKING:
     from inspector.player import Player
+
+
+class GteCommand(NamedTuple):
+    call: int
+    word: int
+    before: State
+    after: State
 
 
 class Replay:
@@ -24,7 +36,20 @@ class Replay:
             return memory.bytes.tobytes()
         if step.phase is Phase.SCAN:
             return self._player.scanned.memory
-        sorter = self._player.spare
-        sorter.runtime.restore(self._start)
+        sorter = self._player.spare_at(self._start)
         sorter.sort(step.number + 1 if step.phase is Phase.CALL else None)
         return sorter.runtime.memory.bytes.tobytes()
+
+    def gte_commands(self, row: int, polygon: np.void) -> list[GteCommand]:
+        """Those that were run for one polygon of the frame, in order."""
+        sorter = self._player.spare_at(self._start)
+        machine, corners = sorter.runtime.machine, polygon["corners"]
+        machine["watched_polygon"] = row
+        machine["watched_sources"] = np.concatenate([corners["vertex"], corners["normal"]])
+        sorter.sort(int(polygon["call"]) + 1)
+        machine["watched_polygon"] = NONE
+        commands = []
+        for call, word, before in machine["log"][: machine["log_count"]].copy():
+            attached_to(after := before.copy()).execute(word)
+            commands.append(GteCommand(int(call), int(word), before, after))
+        return commands

@@ -1,6 +1,6 @@
 """A sorted frame, as columns: its driver calls, their polygons, and the packets that those became."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
@@ -31,6 +31,7 @@ class Fate(IntEnum):
     OFF_SCREEN = 5
     NO_DRIVER = 6
     UNREADABLE = 7
+    MUTED = 8
 
 
 def _columns(*fields: tuple[object, ...]) -> np.dtype[np.void]:
@@ -115,6 +116,14 @@ class Capture:
         if call_count is None:
             return self.draw_order
         return self.draw_order[self.packets["call"][self.draw_order] < call_count]
+
+    def without(self, calls: Collection[int]) -> "Capture":
+        """As if these calls had linked nothing."""
+        polygons = self.polygons.copy()
+        polygons["fate"][np.isin(polygons["call"], list(calls))] = Fate.MUTED
+        return replace(
+            self, polygons=polygons, packets=self.packets[~np.isin(self.packets["call"], list(calls))]
+        )
 
     def polygons_of(self, call: int) -> range:
         return range(*np.searchsorted(self._polygon_calls, [call, call + 1]).tolist())

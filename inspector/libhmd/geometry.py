@@ -1,13 +1,15 @@
 """The GTE commands as drivers use them: on a polygon's corners, with the 12-bit shift."""
 
 from gte import commands
+from gte import opcodes as op
 from gte import registers as r
 from gte.arithmetic import FRACTION_BITS, IR_MIN, channel, push_colour, transform
 from gte.jit import routine
 from inspector.libhmd.capture import NONE, Fate
-from inspector.libhmd.machine import Record
+from inspector.libhmd.machine import Record, log_command
 
 NO_FOG = NONE
+_LIGHTING = op.SF_BIT | op.LM_BIT
 
 
 @routine
@@ -29,6 +31,7 @@ def _project(m: Record, slot: int, screen: Record, is_last: bool) -> None:
 def project_one(m: Record, corner: Record) -> None:
     """RTPS."""
     load_vector(m, r.V0, corner.vertex)
+    log_command(m, op.RTPS | op.SF_BIT)
     _project(m, r.V0, corner.screen, True)
 
 
@@ -37,6 +40,7 @@ def project_three(m: Record, corners: Record) -> None:
     """RTPT."""
     for k in range(3):
         load_vector(m, r.V0 + 3 * k, corners[k].vertex)
+    log_command(m, op.RTPT | op.SF_BIT)
     for k in range(3):
         _project(m, r.V0 + 3 * k, corners[k].screen, k == 2)
 
@@ -64,6 +68,7 @@ def area(m: Record, a: Record, b: Record, c: Record) -> int:
     gte = m.gte
     gte[r.SX0], gte[r.SX1], gte[r.SX2] = a.screen.sx, b.screen.sx, c.screen.sx
     gte[r.SY0], gte[r.SY1], gte[r.SY2] = a.screen.sy, b.screen.sy, c.screen.sy
+    log_command(m, op.NCLIP)
     commands.signed_area(gte)
     result: int = gte[r.MAC0]
     return result
@@ -84,6 +89,7 @@ def average_depth(m: Record, corners: Record, order: tuple[int, ...], count: int
     """AVSZ3 or AVSZ4: a quarter of the mean depth."""
     for k in range(count):
         m.gte[r.SZ3 + 1 - count + k] = corners[order[k]].screen.sz
+    log_command(m, op.AVSZ3 if count == 3 else op.AVSZ4)
     commands.average_depth(m.gte, count)
     result: int = m.gte[r.OTZ]
     return result
@@ -93,6 +99,7 @@ def average_depth(m: Record, corners: Record, order: tuple[int, ...], count: int
 def illuminate(m: Record, normal: Record) -> None:
     """NCS, which leaves the three intensities in IR."""
     load_vector(m, r.V0, normal)
+    log_command(m, op.NCS | _LIGHTING)
     commands.light_normal(m.gte, r.V0, FRACTION_BITS, 0)
     push_colour(m.gte)
 
@@ -104,6 +111,8 @@ def shade(m: Record, colour: int, fog: int, normals: int) -> int:
     gte[r.RGBC] = colour
     if fog != NO_FOG:
         gte[r.IR0] = fog
+    single, triple = (op.NCCS, op.NCCT) if fog == NO_FOG else (op.NCDS, op.NCDT)
+    log_command(m, (single if normals == 1 else triple) | _LIGHTING)
     for k in range(normals):
         commands.light_normal(gte, r.V0 + 3 * k, FRACTION_BITS, 0)
         commands.tint(gte, FRACTION_BITS, 0, fog != NO_FOG)
@@ -115,6 +124,7 @@ def shade(m: Record, colour: int, fog: int, normals: int) -> int:
 def cue(m: Record, colour: int, fog: int) -> int:
     """DPCS."""
     m.gte[r.RGBC], m.gte[r.IR0] = colour, fog
+    log_command(m, op.DPCS | op.SF_BIT)
     commands.depth_cue(m.gte, colour, FRACTION_BITS, IR_MIN)
     result: int = m.gte[r.RGB2]
     return result
@@ -123,6 +133,7 @@ def cue(m: Record, colour: int, fog: int) -> int:
 @routine
 def rotate(m: Record) -> None:
     """MVMVA: the rotation matrix times V0, into MAC1 to MAC3."""
+    log_command(m, op.MVMVA | op.SF_BIT | op.LAST_CHOICE << op.TRANSLATION_SHIFT)
     transform(m.gte, r.ROTATION, r.V0, r.NO_TRANSLATION, FRACTION_BITS, IR_MIN)
 
 

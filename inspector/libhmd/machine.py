@@ -17,6 +17,7 @@ from inspector.libhmd.capture import CORNER, MAX_PACKETS, MAX_POLYGONS, NONE, PA
 Record = Any  # a numpy record, whose fields are attributes inside a kernel
 
 MAX_PACKET_WORDS = 16
+MAX_LOGGED = 200
 MAX_PROJECTIONS = 1 << 22
 ELEMENT_SIZE = VECTOR.itemsize
 PIECE_POINTS = 9  # of a subdivided polygon: four corners, four midpoints and a centre
@@ -38,6 +39,11 @@ MACHINE = np.dtype(
         ("polygon_count", "i8"),
         ("packet_count", "i8"),
         ("word_count", "i8"),
+        ("watched_polygon", "i8"),  # its GTE commands are logged, with those that calculate its corners
+        ("watched_sources", SOURCE, 8),
+        ("is_logging", "i8"),
+        ("log_count", "i8"),
+        ("log", np.dtype([("call", "i8"), ("command", "i8"), ("gte", "i8", SLOT_COUNT)]), MAX_LOGGED),
         ("points", CORNER, 4),  # scratch
         ("pieces", _PIECE, _LEVEL_COUNT),  # the stack of subdivision
         ("memory", "u2", MAX_SIZE // 2),
@@ -97,6 +103,26 @@ def fetch(m: Record, source: Record, offset: int) -> bool:
 def forget(source: Record) -> None:
     source.offset = source.call = NONE
     source.x = source.y = source.z = 0
+
+
+@routine
+def log_command(m: Record, command: int) -> None:
+    """Keep the GTE's state before a command, so that it can be run again and shown."""
+    if m.is_logging and m.log_count < MAX_LOGGED:
+        entry = m.log[m.log_count]
+        m.log_count += 1
+        entry.call, entry.command = m.call, command
+        for slot in range(SLOT_COUNT):
+            entry.gte[slot] = m.gte[slot]
+
+
+@routine
+def log_if_watched(m: Record, source: Record) -> None:
+    """A pre-calculation works for polygons that come later."""
+    m.is_logging = False
+    if m.watched_polygon != NONE:
+        for watched in m.watched_sources:
+            m.is_logging |= watched.call == source.call and watched.offset == source.offset
 
 
 @routine

@@ -65,6 +65,7 @@ def _fields(layout: Layout) -> tuple[object, ...]:
 def start_polygon(m: Record, offset: int, corner_count: int) -> Record:
     """A new row of the capture. Unless it is linked or dropped for another reason, it was off the screen."""
     polygon = m.polygons[m.polygon_count]
+    m.is_logging = m.polygon_count == m.watched_polygon
     m.polygon_count += 1
     polygon.call, polygon.offset, polygon.corner_count = m.call, offset, corner_count
     polygon.fate, polygon.clut, polygon.tpage = Fate.OFF_SCREEN.value, NONE, NONE

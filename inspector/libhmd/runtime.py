@@ -16,13 +16,12 @@ from inspector.libhmd.machine import ELEMENT_SIZE, MACHINE, new_record
 from inspector.libhmd.memory import Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.libhmd.motion.weights import Arrays
-from inspector.libhmd.setup import LookAt, Setup
+from inspector.libhmd.setup import DEPTH_SCALES, LookAt, Setup
 from inspector.libhmd.view import view_transform
 
 Driver = Callable[[], None]
 
-_COUNTERS = ("projection_count", "polygon_count", "packet_count", "word_count")
-_DEPTH_SCALES = (341, 256)  # ZSF3 and ZSF4: a quarter of the mean
+_COUNTERS = ("projection_count", "polygon_count", "packet_count", "word_count", "log_count")
 
 
 class Snapshot(NamedTuple):
@@ -48,7 +47,7 @@ class Runtime:
     def __init__(self, hmd: Hmd, setup: Setup) -> None:
         self.hmd = hmd
         self.machine = new_record(MACHINE)
-        self.machine["size"] = len(hmd.data)
+        self.machine["size"], self.machine["watched_polygon"] = len(hmd.data), NONE
         self.gte: r.State = self.machine["gte"]
         self.memory = Memory(self.machine["memory"].view(np.uint8)[: len(hmd.data)])
         self.memory.bytes[:] = np.frombuffer(hmd.data, np.uint8)
@@ -69,7 +68,7 @@ class Runtime:
         self.setup = setup
         self.machine["slot_shift"] = setup.slot_shift
         self.gte[:] = 0
-        self.gte[r.ZSF3], self.gte[r.ZSF4] = _DEPTH_SCALES
+        self.gte[r.ZSF3], self.gte[r.ZSF4] = DEPTH_SCALES.values()
         self.gte[r.H] = s16(setup.projection)
         self.gte[r.DQA], self.gte[r.DQB] = s16(setup.fog.dqa), s32(setup.fog.dqb)
         self.load(r.FAR_COLOUR, tuple(level << 4 for level in setup.fog.colour))

@@ -8,6 +8,7 @@ from typing import TypeVar
 from gte.matrix import ORIGIN, Transform, Vector
 
 DEPTH_BITS = 14
+DEPTH_SCALES = {3: 341, 4: 256}  # ZSF3 and ZSF4, by corners: they give a quarter of the mean depth
 LIGHT_COUNT = 3
 
 

@@ -26,6 +26,7 @@ class Sorter:
         self.runtime = Runtime(hmd, setup)
         self._binders = drivers.BINDERS | {w: partial(user.bind, f) for w, f in (user_drivers or {}).items()}
         self._scan_faults: list[Fault] = []
+        self.skipped: frozenset[int] = frozenset()  # calls
         map_unit(hmd, self.runtime.memory)
         mark_scanned(hmd, self.runtime.memory)
         bound = {primitive.offset: self._bind(primitive) for primitive in hmd.primitives}
@@ -64,7 +65,7 @@ class Sorter:
             worlds[calls.start : calls.stop] = runtime.world.matrix + runtime.world.translation
             for call in range(calls.start, min(calls.stop, stop)):
                 states[call] = runtime.gte
-                if draws or not self._only_draws[call]:
+                if (draws or not self._only_draws[call]) and call not in self.skipped:
                     faults += self._call(call)
         runtime.frame += 1
         return Capture(
@@ -93,7 +94,7 @@ class Sorter:
     def _call(self, call: int) -> tuple[Fault, ...]:
         machine = self.runtime.machine
         self.runtime.call = machine["call"] = call
-        machine["stop"] = RUNNING
+        machine["stop"], machine["is_logging"] = RUNNING, False
         try:
             self._drivers[call]()
             if machine["stop"] == OVER_THE_LIMIT:

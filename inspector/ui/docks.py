@@ -5,14 +5,16 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
-from inspector.session import Session
+from inspector.session import Change, Session
 from inspector.ui.pane import Pane
+from inspector.ui.panes.budget import BudgetPane
 from inspector.ui.panes.calls import CallsPane
 from inspector.ui.panes.details import DetailsPane
 from inspector.ui.panes.findings import FindingsPane
 from inspector.ui.panes.hex.pane import HexPane
 from inspector.ui.panes.motion.pane import MotionPane
 from inspector.ui.panes.ordering_table.pane import OrderingTablePane
+from inspector.ui.panes.pixel.pane import PixelPane
 from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.structure import StructurePane
 from inspector.ui.panes.view.pane import ViewPane
@@ -32,7 +34,14 @@ class Column(NamedTuple):
 COLUMNS = (
     Column(28, (Cell(40, (StructurePane,)), Cell(26, (DetailsPane, SetupPane)), Cell(34, (HexPane,)))),
     Column(45, (Cell(60, (ViewPane,)), Cell(40, (VramPane, MotionPane)))),
-    Column(27, (Cell(34, (CallsPane,)), Cell(40, (OrderingTablePane,)), Cell(26, (FindingsPane,)))),
+    Column(
+        27,
+        (
+            Cell(32, (CallsPane, BudgetPane)),
+            Cell(33, (OrderingTablePane,)),
+            Cell(35, (FindingsPane, PixelPane)),
+        ),
+    ),
 )
 _LEAST_SHARE = 0.12  # of the middle column, for a view with nothing to draw
 
@@ -46,6 +55,22 @@ class Docks:
         window.setDockNestingEnabled(True)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
         self.reset()
+        self._session = session
+        session.changed.connect(self._raise_the_answer)
+
+    def _raise_the_answer(self, changes: Change) -> None:
+        """Among tabs, one that explains a new selection comes to the front, unless the front one does too."""
+        if Change.FOCUS not in changes or changes & Change.STEP:
+            return
+        answering = {
+            self.docks[kind]: pane for kind, pane in self.panes.items() if pane.explains(self._session.focus)
+        }
+        for dock, pane in answering.items():
+            beside = [
+                answering[other] for other in self._window.tabifiedDockWidgets(dock) if other in answering
+            ]
+            if dock.isVisible() and not any(each.is_watched for each in (pane, *beside)):
+                dock.raise_()
 
     def _dock(self, pane: Pane) -> QDockWidget:
         dock = QDockWidget(pane.title, self._window)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
+from inspector.focus import Focus
 from inspector.session import Change, Session
 from inspector.ui.widgets import plain_label
 
@@ -23,7 +24,7 @@ class Pane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self._is_watched = False
+        self.is_watched = False
         self._missed = Change.ALL
         self._next_look = 0.0
         self._hint = plain_label(wrap=True)
@@ -51,6 +52,10 @@ class Pane(QWidget):
         """Actions for the menu bar, by the name of a menu: File, Edit, View or Debug."""
         return {}
 
+    def explains(self, focus: Focus) -> bool:
+        """Whether such a selection should bring this pane to the front of its tabs."""
+        return False
+
     def frame_selection(self) -> None:
         """Bring the selection into full view."""
 
@@ -69,14 +74,14 @@ class Pane(QWidget):
         return self._hint.text()
 
     def set_watched(self, is_watched: bool) -> None:
-        self._is_watched = is_watched
+        self.is_watched = is_watched
         self._follow(Change(0))
 
     def _follow(self, changes: Change) -> None:
         self._missed |= changes
         is_playing = self.session.timeline.is_playing and not self.shows_every_frame
         is_resting = is_playing and Change.FRAME in changes and time.monotonic() < self._next_look
-        if self._is_watched and self._missed and not is_resting:
+        if self.is_watched and self._missed and not is_resting:
             self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
             missed, self._missed = self._missed, Change(0)
             hint = self.why_empty()

@@ -8,7 +8,14 @@ from gte import registers as r
 from gte.jit import kernel
 from inspector.libhmd.calculated import store_normal, store_vertex
 from inspector.libhmd.geometry import illuminate, load_vector, project_one
-from inspector.libhmd.machine import ELEMENT_SIZE, MAX_PROJECTIONS, OVER_THE_LIMIT, Record, fetch
+from inspector.libhmd.machine import (
+    ELEMENT_SIZE,
+    MAX_PROJECTIONS,
+    OVER_THE_LIMIT,
+    Record,
+    fetch,
+    log_if_watched,
+)
 from inspector.libhmd.memory import required_section
 from inspector.libhmd.runtime import Driver, Runtime
 
@@ -50,12 +57,14 @@ def _calculate(m: Record, vertices: Transfer, normals: Transfer, lights_normals:
     count, source, destination = vertices
     for step in range(0, count * ELEMENT_SIZE, ELEMENT_SIZE):
         fetch(m, point.vertex, source + step)
+        log_if_watched(m, point.vertex)
         project_one(m, point)
         store_vertex(m, destination + step, point)
     count, source, destination = normals
     m.projection_count += count
     for step in range(0, count * ELEMENT_SIZE, ELEMENT_SIZE):
         fetch(m, point.normal, source + step)
+        log_if_watched(m, point.normal)
         if lights_normals:
             illuminate(m, point.normal)
         else:

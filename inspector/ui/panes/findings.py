@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 
 from inspector.checks.catalogue import SEVERITIES
 from inspector.findings import Finding
+from inspector.focus import Focus
 from inspector.session import Change, Session
 from inspector.text import counted, printable
 from inspector.ui.pane import Pane
@@ -66,6 +67,10 @@ class FindingsPane(Pane):
         if self.session.findings:
             return None
         return "Nothing wrong was found." if self.session.workspace.documents else "Faults are listed here."
+
+    def explains(self, focus: Focus) -> bool:
+        is_whole_file = focus.node is not None and focus.node.parent is None
+        return focus.finding is not None or (is_whole_file and bool(self.session.findings))
 
     def refresh(self, changes: Change) -> None:
         findings, chosen = self.session.findings, self.session.focus.finding

@@ -102,7 +102,7 @@ class ViewPane(Pane):
 
     def frame_selection(self) -> None:
         mesh, focus = self.session.mesh, self.session.focus
-        if mesh is None or not self.canvas.isVisible() or not self._is_watched:
+        if mesh is None or not self.canvas.isVisible() or not self.is_watched:
             return
         is_texture = focus.rect is not None or focus.document not in (None, self.session.model)
         if not is_texture or focus.pixel or len(self.mode.selected(mesh)):
@@ -141,7 +141,7 @@ class ViewPane(Pane):
         self._repaint()
 
     def _scene(self) -> Scene:
-        if not self._is_watched:  # Qt paints an OpenGL widget whenever it is resized, even behind a tab
+        if not self.is_watched:  # Qt paints an OpenGL widget whenever it is resized, even behind a tab
             return BLANK
         if self._overlaid is None:
             chosen = (each for each, its_switch in self._switches.items() if its_switch.isChecked())
@@ -153,7 +153,7 @@ class ViewPane(Pane):
         self._describe()
 
     def _describe(self) -> None:
-        if self._is_watched:
+        if self.is_watched:
             self.status.setText(self.mode.describe(self._gestures.place))
 
     def _magnify(self, factor: float) -> None:
