@@ -1,10 +1,16 @@
 """Steps in words."""
 
+from typing import TYPE_CHECKING
+
 from gpu.gp0 import command_name
+from inspector.explain.fates import totals
 from inspector.libhmd.capture import Capture
 from inspector.session import Session
 from inspector.steps import Phase, Step
 from inspector.text import counted
+
+if TYPE_CHECKING:
+    from inspector.frame import Frame
 
 _MOST_NOTES = 40
 _NOUNS = {Phase.LOAD: "Upload", Phase.CALL: "Call", Phase.DRAW: "Packet"}
@@ -40,22 +46,34 @@ def step_effect(session: Session, step: Step) -> str:
             return "turned word offsets into addresses"
         case Phase.SCAN if model:
             return f"found drivers for {counted(len(model.hmd.primitives), 'primitive')}"
-        case Phase.CALL if capture:
-            if not capture.has_driver[step.number]:
+        case Phase.CALL if session.frame:
+            if not session.frame.capture.has_driver[step.number]:
                 return "no driver"
-            return _call_effect(capture, step.number)
+            return _call_effect(session.frame, step.number)
         case Phase.DRAW if capture:
             return f"slot {capture.packets['slot'][capture.draw_order[step.number]]}"
-        case Phase.DONE if capture:
-            return f"drew {counted(len(capture.packets), 'packet')}"
+        case Phase.DONE if capture and session.frame:
+            packets = f"drew {counted(len(capture.packets), 'packet')}"
+            return f"{packets}: {totals(session.frame.fates)}" if len(capture.polygons) else packets
     return ""
 
 
-def _call_effect(capture: Capture, call: int) -> str:
+def call_line(session: Session, call: int) -> str:
+    """What it did if it draws nothing, and otherwise what it draws."""
+    if session.frame and call in session.frame.capture.notes:
+        return _call_effect(session.frame, call).replace("\n", "; ")
+    return session.model.hmd.calls[call][1].short_name if session.model else ""
+
+
+def _call_effect(frame: "Frame", call: int) -> str:
     """A line for each thing that it did."""
-    polygons, packets = len(capture.polygons_of(call)), capture.packets_per_call[call]
-    if polygons or packets:
-        return counted(packets, "packet") + (f" from {counted(polygons, 'polygon')}" if polygons else "")
+    capture = frame.capture
+    polygons, packets = capture.polygons_of(call), counted(capture.packets_per_call[call], "packet")
+    if polygons:
+        fates = totals(frame.fates[polygons.start : polygons.stop])
+        return f"{packets} from {counted(len(polygons), 'polygon')}: {fates}"
+    if capture.packets_per_call[call]:
+        return packets
     notes = capture.notes.get(call, ())
     rest = [f"and {len(notes) - _MOST_NOTES} more"] if len(notes) > _MOST_NOTES else []
     return "\n".join([*(note() for note in notes[:_MOST_NOTES]), *rest])

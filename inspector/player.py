@@ -34,7 +34,7 @@ class Player:
         self._forget()
 
     def mute(self, calls: frozenset[int]) -> None:
-        """One that draws still runs, for what it leaves in the GTE, but links nothing. Any other is skipped."""
+        """One that draws still runs, for the GTE's sake, but links nothing. Any other is skipped."""
         self.muted = calls
         skipped = frozenset(call for call in calls if not only_draws(self.hmd.calls[call][1]))
         if skipped != self._sorter.skipped:

@@ -40,8 +40,8 @@ class Replay:
         sorter.sort(step.number + 1 if step.phase is Phase.CALL else None)
         return sorter.runtime.memory.bytes.tobytes()
 
-    def gte_commands(self, row: int, polygon: np.void) -> list[GteCommand]:
-        """Those that were run for one polygon of the frame, in order."""
+    def gte_commands(self, row: int, polygon: np.void) -> tuple[list[GteCommand], bool]:
+        """Those that were run for one polygon of the frame, in order, and whether that is all of them."""
         sorter = self._player.spare_at(self._start)
         machine, corners = sorter.runtime.machine, polygon["corners"]
         machine["watched_polygon"] = row
@@ -52,4 +52,4 @@ class Replay:
         for call, word, before in machine["log"][: machine["log_count"]].copy():
             attached_to(after := before.copy()).execute(word)
             commands.append(GteCommand(int(call), int(word), before, after))
-        return commands
+        return commands, len(commands) < len(machine["log"])

@@ -55,7 +55,8 @@ def why_in_front(capture: Capture, first: int, second: int, names: tuple[str, st
         - (int(front["depth"] ^ back["depth"]).bit_length() - 1)
     )
     if front["depth"] > back["depth"]:
-        return f"{tie} Its OTZ is the farther, {front['depth']} to {back['depth']}; {bits} table bits would part them."
+        farther = f"Its OTZ is the farther, {front['depth']} to {back['depth']}"
+        return f"{tie} {farther}; {bits} table bits would part them."
     return tie + (
         f" Both have OTZ {front['depth']}, so no table parts them." if front["depth"] == back["depth"] else ""
     )

@@ -74,7 +74,8 @@ def reasons(capture: Capture, row: int, fate: Fate) -> Iterator[str]:
     elif fate is Fate.OFF_SCREEN:
         width, height = capture.setup.screen
         x, y = screen["sx"] + width // 2, screen["sy"] + height // 2
-        yield f"It spans x {x.min()} to {x.max()} and y {y.min()} to {y.max()}; the screen is {width} x {height}."
+        spans = f"x {x.min()} to {x.max()} and y {y.min()} to {y.max()}"
+        yield f"It spans {spans}; the screen is {width} x {height}."
     elif fate is Fate.NO_DRIVER:
         yield f"libhmd has no {capture.hmd.calls[polygon['call']][1].name.partition(':')[0]}."
     elif fate is Fate.UNREADABLE:
@@ -102,7 +103,7 @@ def _corner_errors(capture: Capture, polygon: np.void) -> Iterator[str]:
             yield f"Corner {k} is at x = {x}, y = {y} in view space; the limits are -32768 and 32767."
         elif flag & (r.SX_CLAMPED | r.SY_CLAMPED):
             place = f"({x * h // max(1, z)}, {y * h // max(1, z)})"
-            yield f"Corner {k} projects to about {place} from the screen's middle; the limits are -1024 and 1023."
+            yield f"Corner {k} projects to about {place} from the middle; the limits are -1024 and 1023."
         elif flag & r.FLAG_ERROR_SOURCES:
             yield f"Corner {k} overflows 32 bits in the fog's DQB + DQA x H/z."
 

@@ -1,0 +1,113 @@
+"""What became of the selected polygon, how its slot was found, and why it is in front of another."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox
+
+from inspector.explain.depth import depth_sum, why_in_front
+from inspector.explain.fates import FATE_NAMES, reasons, totals
+from inspector.focus import Focus
+from inspector.libhmd.capture import Capture, Fate, Indices
+from inspector.session import Change, Session
+from inspector.ui.pane import Pane
+from inspector.ui.report import Report, Section
+from inspector.ui.widgets import action, strip, switch
+
+
+class FatePane(Pane):
+    title = "Fate"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.report = Report("The fate of the selection")
+        self.wanted = QComboBox()
+        self.wanted.setAccessibleName("Which fate Next looks for")
+        self.wanted.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._next = action(self, "Next Polygon with That &Fate", self._select_next, "F4")
+        self._next.setIconText("Next")
+        self._pinned: Focus | None = None
+        self._pin = switch(self, "Pin Packet for &Comparison", self._pin_or_unpin, "C")
+        self._pin.setIconText("Compare")
+        self._pin.setToolTip("Keep this packet, then select another to see why one is in front (C)")
+        self._list_fates(np.zeros(0, np.int64))
+        self.column.addWidget(strip(self.wanted, self._next, None, self._pin))
+        self.column.addWidget(self.report)
+        self.enable_when(lambda: session.capture, self._next)
+        self.enable_when(lambda: self._pinned or session.focus.packet is not None, self._pin)
+
+    def why_empty(self) -> str | None:
+        return None if self.session.capture else "Select a model's polygon to see what became of it."
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"Debug": [self._next, self._pin]}
+
+    def explains(self, focus: Focus) -> bool:
+        is_compared = self._pinned is not None and focus.packet is not None
+        return is_compared or (focus.polygon is not None and not (focus.pixel or focus.finding))
+
+    def refresh(self, changes: Change) -> None:
+        if self._pinned and self._pinned.document is not self.session.model:
+            self._pin.setChecked(False)
+        if frame := self.session.frame:
+            self._list_fates(frame.fates)
+            self.report.show_sections(self._sections(frame.capture, frame.fates))
+
+    def _list_fates(self, fates: Indices) -> None:
+        counts = np.bincount(fates, minlength=len(Fate))
+        choices: list[tuple[str, int | None]] = [(f"dropped ({len(fates) - counts[Fate.EMITTED]:,})", None)]
+        choices += [(f"{FATE_NAMES[fate]} ({counts[fate]:,})", int(fate)) for fate in Fate if counts[fate]]
+        if [text for text, _ in choices] != [self.wanted.itemText(i) for i in range(self.wanted.count())]:
+            with QSignalBlocker(self.wanted):
+                chosen = self.wanted.currentData()
+                self.wanted.clear()
+                for text, fate in choices:
+                    self.wanted.addItem(text, fate)
+                self.wanted.setCurrentIndex(max(0, self.wanted.findData(chosen)))
+
+    def _sections(self, capture: Capture, fates: Indices) -> Iterator[Section]:
+        focus = self.session.focus
+        if (pinned := self._pinned_packet(capture)) is not None and focus.packet not in (None, pinned):
+            yield (
+                "Order",
+                [why_in_front(capture, focus.packet or 0, pinned, ("this packet", "the pinned one"))],
+            )
+        if focus.polygon is not None and focus.polygon < len(fates):
+            fate, name = Fate(fates[focus.polygon]), focus.node.label if focus.node else "polygon"
+            yield f"{name.capitalize()}: {FATE_NAMES[fate]}", reasons(capture, focus.polygon, fate)
+        elif focus.polygons:
+            yield (
+                "The selected polygons",
+                [totals(fates[[row for row in focus.polygons if row < len(fates)]])],
+            )
+        if focus.packet is not None:
+            yield "Depth", depth_sum(capture, focus.packet)
+        if focus.calls:
+            calls = capture.polygons["call"]
+            own = fates[(focus.calls.start <= calls) & (calls < focus.calls.stop)]
+            name = f"Call {focus.calls.start}" if len(focus.calls) == 1 else "The selected calls"
+            yield name, [totals(own) or "no polygons"]
+        yield "The whole frame", [totals(fates) or "no polygons"]
+
+    def _pin_or_unpin(self) -> None:
+        self._pinned = self.session.focus if self._pin.isChecked() else None
+        self._follow(Change.FOCUS)
+
+    def _pinned_packet(self, capture: Capture) -> int | None:
+        """Packets are numbered anew in each frame, so it is found again through its polygon."""
+        if self._pinned is None or (packet := self._pinned.packet) is None:
+            return None
+        if self._pinned.polygon is None:
+            return packet if packet < len(capture.packets) else None
+        own = capture.packets_of(self._pinned.polygon).tolist()
+        return packet if packet in own else next(iter(own), None)
+
+    def _select_next(self) -> None:
+        if frame := self.session.frame:
+            fate, after = self.wanted.currentData(), self.session.focus.polygon
+            rows = np.flatnonzero(frame.fates != Fate.EMITTED if fate is None else frame.fates == fate)
+            if len(rows):
+                row = rows[np.searchsorted(rows, -1 if after is None else after, side="right") % len(rows)]
+                self.session.select(self.session.links.polygons((int(row),)))

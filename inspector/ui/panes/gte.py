@@ -1,0 +1,39 @@
+"""The GTE commands that were run for the selected polygon, and the state that its call started with."""
+
+from collections.abc import Iterator
+
+from inspector.explain.gte_view import call_sections, command_section
+from inspector.session import Change, Session
+from inspector.ui.pane import Pane
+from inspector.ui.report import Report, Section
+
+
+class GtePane(Pane):
+    title = "GTE"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.report = Report("GTE commands and state", is_fixed_width=True)
+        self.column.addWidget(self.report)
+
+    def why_empty(self) -> str | None:
+        if self.session.capture and self.session.focus.calls:
+            return None
+        return "Select a polygon for its GTE commands, or a call for its matrices."
+
+    def refresh(self, changes: Change) -> None:
+        if changes & (Change.FOCUS | Change.FRAME):
+            self.report.show_sections(self._sections())
+
+    def _sections(self) -> Iterator[Section]:
+        frame, focus = self.session.frame, self.session.focus
+        if frame is None or not focus.calls:
+            return
+        if focus.polygon is not None and focus.polygon < len(frame.capture.polygons):
+            commands, is_complete = frame.replay.gte_commands(
+                focus.polygon, frame.capture.polygons[focus.polygon]
+            )
+            yield from (command_section(command, focus.calls.start) for command in commands)
+            if not is_complete:
+                yield f"Only the first {len(commands)} commands are shown", ()
+        yield from call_sections(frame.capture, focus.calls.start)
