@@ -1,5 +1,6 @@
 """One debugging session: what is open, its frame, the current step and the selection. It imports no Qt."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import Flag, auto
 from functools import cached_property
@@ -8,11 +9,13 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
+from inspector.breakpoints import Breakpoint
 from inspector.checks.catalogue import SEVERITIES
 from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
 from inspector.focus import Focus
 from inspector.libhmd.capture import Capture
+from inspector.libhmd.exported import draws_packets
 from inspector.libhmd.setup import Setup
 from inspector.links import Links
 from inspector.mesh import Mesh, Posed, model_mesh
@@ -32,8 +35,9 @@ class Change(Flag):
     STEP = auto()  # a new moment; every new frame is one too
     FOCUS = auto()
     FINDINGS = auto()
+    BREAKPOINTS = auto()
     PLAYBACK = auto()  # it has started, stopped, or got nearer to a far frame
-    ALL = DOCUMENTS | SETUP | FRAME | STEP | FOCUS | FINDINGS | PLAYBACK
+    ALL = DOCUMENTS | SETUP | FRAME | STEP | FOCUS | FINDINGS | BREAKPOINTS | PLAYBACK
 
 
 class Session:
@@ -46,6 +50,7 @@ class Session:
         self.can_draw = can_draw  # False until the kernels are compiled
         self.timeline = Timeline(self.workspace)
         self.shows_live_memory = False
+        self.breakpoints: tuple[Breakpoint, ...] = ()
         self._shown_path: Path | None = None
         self.frame: Frame | None = None
         self.step = Step()
@@ -91,9 +96,35 @@ class Session:
         self.shows_live_memory = is_shown
         self.changed.emit(Change.STEP)
 
-    def go_to_frame(self, number: int) -> None:
+    def set_breakpoints(self, breakpoints: Iterable[Breakpoint]) -> None:
+        self.breakpoints = tuple(dict.fromkeys(breakpoints))
+        self.changed.emit(Change.BREAKPOINTS)
+
+    @property
+    def muted(self) -> frozenset[int]:
+        return self.timeline.player.muted if self.timeline.player else frozenset()
+
+    def mute(self, calls: Iterable[int]) -> None:
+        if self.timeline.player:
+            self.timeline.player.mute(frozenset(calls))
+            self._show_frame(Change(0))
+
+    def mute_selection(self) -> None:
+        """Or unmute it, if all of it is muted."""
+        calls = set(self.focus.calls)
+        self.mute(self.muted - calls if calls <= self.muted else self.muted | calls)
+
+    def solo_selection(self) -> None:
+        """Animation and the like go on. Asking again ends it."""
+        calls = enumerate(self.model.hmd.calls if self.model else ())
+        others = {call for call, (_, each) in calls if call not in self.focus.calls and draws_packets(each)}
+        self.mute(() if others == self.muted else others)
+
+    def go_to_frame(self, number: int, waits: bool = False) -> None:
         """If it is too far for the timeline's patience, ask again to get nearer."""
         self.timeline.want(number)
+        if waits and self.timeline.player:
+            self.timeline.player.approach(self.workspace.setup, self.timeline.number)
         if self.timeline.is_seeking or (self.capture and self.timeline.number != self.capture.frame):
             self._show_frame(Change(0))
 

@@ -52,7 +52,7 @@ ALL = (
     | PRECALCULATIONS
     | {ANIMATION}
 )
-_MOVING = (None, Category.ANIMATION, Category.MIME, Category.EQUIPMENT)
+_MOVING = (Category.ANIMATION, Category.MIME, Category.EQUIPMENT)
 
 # The deepest fixed levels that fit the scratchpad. The triangle's is an estimate; one polygon at that
 # level already has more pieces than a frame may hold.
@@ -61,7 +61,13 @@ _MAX_QUAD_LEVEL, _MAX_TRIANGLE_LEVEL = 6, 10
 
 def only_draws(primitive: Primitive) -> bool:
     """Whether the frames to come would move just the same without it."""
-    return primitive.category not in _MOVING
+    return primitive.category not in (None, *_MOVING)
+
+
+def draws_packets(primitive: Primitive) -> bool:
+    """A type that libhmd does not know may."""
+    kind = primitive.type
+    return not kind or not (kind.category in (Category.IMAGE, *_MOVING) or kind.is_precalculation)
 
 
 def is_fatal_level(driver: int, level: int) -> bool:

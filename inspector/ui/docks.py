@@ -7,10 +7,13 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
+from inspector.ui.panes.breakpoints import BreakpointsPane
 from inspector.ui.panes.budget import BudgetPane
 from inspector.ui.panes.calls import CallsPane
 from inspector.ui.panes.details import DetailsPane
+from inspector.ui.panes.fate import FatePane
 from inspector.ui.panes.findings import FindingsPane
+from inspector.ui.panes.gte import GtePane
 from inspector.ui.panes.hex.pane import HexPane
 from inspector.ui.panes.motion.pane import MotionPane
 from inspector.ui.panes.ordering_table.pane import OrderingTablePane
@@ -37,9 +40,9 @@ COLUMNS = (
     Column(
         27,
         (
-            Cell(32, (CallsPane, BudgetPane)),
-            Cell(33, (OrderingTablePane,)),
-            Cell(35, (FindingsPane, PixelPane)),
+            Cell(32, (CallsPane, BreakpointsPane, BudgetPane)),
+            Cell(33, (OrderingTablePane, GtePane)),
+            Cell(35, (FindingsPane, PixelPane, FatePane)),
         ),
     ),
 )

@@ -5,12 +5,14 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 
+from inspector.breakpoints import find_stop
 from inspector.destinations import HELP, go_to_typed
 from inspector.errors import InspectorError
 from inspector.narration import step_line
 from inspector.session import Change, Session
 from inspector.steps import Step
 from inspector.ui.dialogs import complain
+from inspector.ui.progress import Cancelled, run_with_progress
 from inspector.ui.widgets import action, plain_label
 
 
@@ -22,7 +24,11 @@ class Stepping(QObject):
             action(self, "&Restart", session.restart, "Ctrl+Shift+F5", "first"),
             action(self, "Step &Back", partial(session.step_by, -1), "Shift+F10", "back"),
             action(self, "&Step", partial(session.step_by, 1), "F10", "forward"),
-            action(self, "R&un", partial(session.go_to, Step()), "F5", "last"),
+            action(self, "R&un", partial(self._run, 1), "F5", "last"),
+        ]
+        self.more = [
+            action(self, "Run Bac&kward", partial(self._run, -1), "Shift+F5"),
+            action(self, "F&inish Frame", partial(session.go_to, Step()), "Ctrl+F5"),
         ]
         self.go_to = action(self, "&Go To...", self._ask_where, "Ctrl+G")
         self.label = plain_label()
@@ -34,9 +40,30 @@ class Stepping(QObject):
     def _follow(self, changes: Change) -> None:
         if changes & Change.STEP:
             self.label.setText(step_line(self._session))
-            for each in self.actions:
+            for each in (*self.actions, *self.more):
                 each.setEnabled(len(self._session.steps) > 1)
             self.go_to.setEnabled(bool(self._session.workspace.documents))
+
+    def _run(self, direction: int) -> None:
+        """To the next call that a breakpoint matches, or else to that end of the frame."""
+        session, stop = self._session, None
+        session.pause()
+        if session.breakpoints:
+            try:
+                stop = run_with_progress(
+                    self._window, "Running to a breakpoint", find_stop(session, direction)
+                )
+            except Cancelled:
+                return
+        if stop:
+            session.go_to_frame(stop[0], waits=True)
+            session.go_to(stop[1])
+        elif direction > 0:
+            session.go_to(Step())
+        else:
+            session.restart()
+        if session.breakpoints and not stop:
+            self.label.setText(f"No {'later' if direction > 0 else 'earlier'} call matches a breakpoint.")
 
     def _ask_where(self) -> None:
         text, is_given = QInputDialog.getText(self._window, "Go To", HELP)

@@ -125,7 +125,7 @@ class RowView(QTreeView):
         index = self.indexAt(event.position().toPoint())
         is_on_arrow = event.position().x() < self.visualRect(index.siblingAtColumn(0)).left()
         super().mousePressEvent(event)
-        if index.isValid() and not is_on_arrow and event.button() == Qt.MouseButton.LeftButton:
+        if index.isValid() and not is_on_arrow:
             self.chosen.emit(index)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

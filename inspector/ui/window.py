@@ -61,7 +61,7 @@ class Window(QMainWindow):
         groups: dict[str, list[list[QAction]]] = defaultdict(list)
         groups["File"] += self.files.groups
         groups["Edit"] += [[self.stepping.go_to]]
-        groups["Debug"] += [self.stepping.actions, self.playback.entries]
+        groups["Debug"] += [self.stepping.actions + self.stepping.more, self.playback.entries]
         groups["View"] += [[action(self, "&Frame Selection", self._frame_selection, "Space")]]
         for pane in self.docks.panes.values():
             for name, actions in pane.menus().items():

@@ -1,19 +1,24 @@
 """Every upload, then map, scan and each driver call of the frame. A click goes to that step."""
 
+import re
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QAction, QFont
 
-from inspector.narration import step_effect, step_name
+from inspector.breakpoints import matching_calls
+from inspector.narration import call_line, step_effect, step_name
 from inspector.session import Change, Session
 from inspector.steps import Phase, Step
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
 from inspector.ui.theme import SELECTION, faint_ink, icon, tint
-from inspector.ui.widgets import Slider, plain_label, plain_tip
+from inspector.ui.widgets import Slider, action, plain_label, plain_tip, search_box, strip
 
 _NUMBER, _BLOCK, _CALL, _PACKETS = range(4)
-_EFFECT_LINES = 3
+_EFFECT_LINES = 2
 
 
 class _Steps(Rows):
@@ -24,44 +29,72 @@ class _Steps(Rows):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.count = 0
+        self.positions: Sequence[int] = ()
+        self.stops: set[int] = set()
 
-    def step(self, row: int) -> Step:
-        return Step() if row >= self.count - 1 else self._session.steps.at(row)
+    @property
+    def last(self) -> int:
+        return self._session.steps.start_of(Phase.DRAW)
 
-    def row_of(self, step: Step) -> int:
-        return min(self._session.steps.position(step), self.count - 1)
+    def search(self, words: Sequence[str]) -> None:
+        with self.resetting():
+            self.positions = everything = range(self.last + 1)
+            if words:
+                texts = ((position, self._searched(self.step_at(position))) for position in everything)
+                self.positions = [position for position, text in texts if all(word in text for word in words)]
+
+    def _searched(self, step: Step) -> str:
+        model = self._session.model
+        block = f"block{model.hmd.calls[step.number][0]}." if model and step.phase is Phase.CALL else ""
+        return f"{block} {step_name(self._session, step)} {step_effect(self._session, step)}".lower()
+
+    def step_at(self, position: int) -> Step:
+        return Step() if position >= self.last else self._session.steps.at(position)
+
+    def position_of(self, step: Step) -> int:
+        return min(self._session.steps.position(step), self.last)
+
+    def index_of(self, step: Step) -> QModelIndex:
+        row = bisect_left(self.positions, position := self.position_of(step))
+        return self.index(row, 0) if position in self.positions[row : row + 1] else ROOT
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self.count
+        return 0 if parent.isValid() else len(self.positions)
 
     def text(self, index: Index) -> str:
-        session, step = self._session, self.step(index.row())
+        session, step = self._session, self.step_at(self.positions[index.row()])
         if step.phase is not Phase.CALL or session.model is None:
             number = str(step.number) if step.phase is Phase.LOAD else ""
             return (number, "", step_name(session, step), "")[index.column()]
-        block, primitive = session.model.hmd.calls[step.number]
-        packets, polygons = "", 0
-        if capture := session.capture:
-            polygons = len(capture.polygons_of(step.number))
-            packets = str(capture.packets_per_call[step.number] or ("0" if polygons else ""))
-            packets = packets if capture.has_driver[step.number] else "no driver"
-        has_note = capture is not None and step.number in capture.notes
-        name = step_effect(session, step).replace("\n", "; ") if has_note else primitive.short_name
-        return (str(step.number), str(block), name, packets)[index.column()]
+        if index.column() in (_NUMBER, _BLOCK):
+            return str(session.model.hmd.calls[step.number][0] if index.column() else step.number)
+        return call_line(session, step.number) if index.column() == _CALL else self._packets(step.number)
+
+    def _packets(self, call: int) -> str:
+        capture = self._session.capture
+        if capture is None or call in self._session.muted:
+            return "muted" if capture else ""
+        if not capture.has_driver[call]:
+            return "no driver"
+        return str(capture.packets_per_call[call] or ("0" if capture.polygons_of(call) else ""))
 
     def tip(self, index: Index) -> str:
-        step = self.step(index.row())
+        step = self.step_at(self.positions[index.row()])
         return f"{step_name(self._session, step)}\n{step_effect(self._session, step)}".strip()
 
     def look(self, index: Index, aspect: str) -> Any:
-        current = self.row_of(self._session.step)
-        if aspect == "ink" and index.row() > current:
+        position, current = self.positions[index.row()], self.position_of(self._session.step)
+        call = position - self._session.steps.start_of(Phase.CALL)
+        if aspect == "ink" and position > current:
             return faint_ink()
-        if aspect == "background" and index.row() == current:
+        if aspect == "background" and position == current:
             return tint(SELECTION, 0.2)
+        if aspect == "font" and call in self._session.muted and index.column() == _CALL:
+            font = QFont()
+            font.setStrikeOut(True)
+            return font
         if aspect == "icon" and index.column() == _NUMBER:
-            return icon("current" if index.row() == current else "blank")
+            return icon("current" if position == current else "breakpoint" if call in self.stops else "blank")
         return None
 
 
@@ -71,50 +104,64 @@ class CallsPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._steps = _Steps(session)
+        self.search = search_box("Search", self._search)
         self.table = RowView(self._steps, [6, 4, None, 7])
-        self.table.chosen.connect(lambda index: self._go_to(index.row()))
+        self.table.chosen.connect(lambda index: self._go_to(self._steps.positions[index.row()]))
         self.slider = Slider("Step through the calls", self._go_to)
-        self.column.addWidget(self.table)
         self.effect = plain_label(wrap=True)
         self.effect.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.effect.setMaximumHeight(self.fontMetrics().lineSpacing() * _EFFECT_LINES + 6)
-        self.column.addWidget(self.effect)
-        self.column.addWidget(self.slider)
+        self.effect.setFixedHeight(self.fontMetrics().lineSpacing() * _EFFECT_LINES + 4)
+        self._muting = [
+            action(self, "&Mute", session.mute_selection, "U"),
+            action(self, "S&olo", session.solo_selection, "Shift+U"),
+            action(self, "Unmute &All", lambda: session.mute(()), "Ctrl+U"),
+        ]
+        self.enable_when(lambda: session.capture and session.focus.calls, *self._muting[:2])
+        self.enable_when(lambda: session.muted, self._muting[2])
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.table.addActions(self._muting)
+        for widget in (strip(self.search, self.slider), self.table, self.effect):
+            self.column.addWidget(widget)
 
     def why_empty(self) -> str | None:
         return (
             None if len(self.session.steps) > 1 else "A model's driver calls and all uploads are listed here."
         )
 
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {
+            "Debug": self._muting,
+            "Edit": [action(self, "Search the &Calls", self.search.setFocus, "Ctrl+K")],
+        }
+
     def refresh(self, changes: Change) -> None:
-        session = self.session
+        session, steps = self.session, self._steps
         if changes & Change.DOCUMENTS:
-            with self._steps.resetting():
-                self._steps.count = session.steps.start_of(Phase.DRAW) + 1
+            self._search()
             for column in (_BLOCK, _PACKETS):
                 self.table.setColumnHidden(column, session.model is None)
-            self.table.scrollTo(self._steps.index(self._steps.count - 1, 0))
-        self.slider.show_value(self._steps.row_of(session.step), self._steps.count - 1)
+        if changes & (Change.BREAKPOINTS | Change.FRAME):
+            steps.stops = set(matching_calls(session.frame, session.breakpoints)) if session.frame else set()
+        self.slider.show_value(steps.position_of(session.step), steps.last)
+        focused = self._focused_step()
         if changes & Change.FOCUS:
-            self.table.show_row(self._focused_row())
-        calls, capture = session.focus.calls, session.capture
-        has_notes = len(calls) == 1 and capture is not None and calls.start in capture.notes
-        self.effect.setText(step_effect(session, Step(Phase.CALL, calls.start)) if has_notes else "")
+            self.table.show_row(steps.index_of(focused) if focused else ROOT)
+        self.effect.setText(step_effect(session, focused or Step()))
         self.effect.setToolTip(plain_tip(self.effect.text()))
-        self.effect.setVisible(has_notes)
         self.table.viewport().update()
 
-    def _focused_row(self) -> QModelIndex:
+    def _search(self) -> None:
+        typed = self.search.text().lower()
+        self._steps.search(re.sub(r"block\s*([0-9]+)", r"block\1.", typed).split())
+        self.table.scrollTo(self._steps.index_of(self._focused_step() or self.session.step))
+
+    def _focused_step(self) -> Step | None:
         focus, uploads = self.session.focus, self.session.workspace.loading.vram.uploads
         if focus.calls:
-            step = Step(Phase.CALL, focus.calls.start)
-        elif focus.rect and focus.upload in uploads:
-            step = Step(Phase.LOAD, uploads.index(focus.upload))
-        elif self.session.step.phase in (Phase.MAP, Phase.SCAN):
-            step = self.session.step
-        else:
-            return ROOT
-        return self._steps.index(self._steps.row_of(step), 0)
+            return Step(Phase.CALL, focus.calls.start)
+        if focus.rect and focus.upload in uploads:
+            return Step(Phase.LOAD, uploads.index(focus.upload))
+        return self.session.step if self.session.step.phase in (Phase.MAP, Phase.SCAN) else None
 
-    def _go_to(self, row: int) -> None:
-        self.session.go_to(self._steps.step(row))
+    def _go_to(self, position: int) -> None:
+        self.session.go_to(self._steps.step_at(position))

@@ -151,5 +151,8 @@ class StructurePane(Pane):
             menu.addAction(
                 action(menu, f"Close {opener.name}".replace("&", "&&"), lambda: workspace.close(opener))
             )
+            if self.session.capture and self.session.focus.calls:
+                menu.addAction(action(menu, "Mute or Unmute", self.session.mute_selection))
+                menu.addAction(action(menu, "Solo", self.session.solo_selection))
             menu.addAction(action(menu, "Collapse All", self.tree.collapseAll))
             menu.popup(self.tree.viewport().mapToGlobal(point))

@@ -1,0 +1,51 @@
+"""Long work that can be watched and given up."""
+
+import time
+from collections.abc import Generator
+from typing import TypeVar, cast
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+
+from inspector.ui.widgets import plain_label
+
+R = TypeVar("R")
+
+_QUIET_SECONDS, _SECONDS_BETWEEN_EVENTS = 0.1, 0.03
+_STEPS = 1000
+
+
+class Cancelled(Exception):
+    pass
+
+
+def run_with_progress(parent: QWidget, text: str, work: Generator[float, None, R]) -> R:
+    """`work` yields the share that it has done. A dialog appears if it takes a while."""
+    dialog: QProgressDialog | None = None
+    next_look = time.monotonic() + _QUIET_SECONDS
+    try:
+        while True:
+            share = next(work)
+            if time.monotonic() >= next_look:
+                dialog = dialog or _dialog(parent, text)
+                dialog.setValue(min(_STEPS - 1, int(share * _STEPS)))
+                QApplication.processEvents()
+                next_look = time.monotonic() + _SECONDS_BETWEEN_EVENTS
+                if dialog.wasCanceled():
+                    raise Cancelled
+    except StopIteration as finished:
+        return cast(R, finished.value)
+    finally:
+        work.close()
+        if dialog:
+            dialog.hide()
+            dialog.deleteLater()
+
+
+def _dialog(parent: QWidget, text: str) -> QProgressDialog:
+    dialog = QProgressDialog("", "Cancel", 0, _STEPS, parent)
+    dialog.setLabel(plain_label(text, wrap=True))
+    dialog.setMinimumWidth(parent.fontMetrics().height() * 22)
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.show()
+    return dialog
