@@ -18,6 +18,7 @@ COMMANDS = {
     "vram": "write VRAM as the files load it",
     "trace": "print a model's driver calls and ordering table as JSON",
     "render": "write the picture that the console would draw",
+    "explain": "print every packet that covered a pixel, and what it did there",
 }
 COULD_NOT_RUN = 2
 _INTERRUPTED = 130

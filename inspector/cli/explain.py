@@ -1,0 +1,53 @@
+"""Print every packet that covered a pixel, in draw order, and what each did to its colour."""
+
+import argparse
+import re
+
+from gpu.vram import Rect
+from inspector.cli.common import (
+    add_frame_options,
+    add_json_flag,
+    open_frame_inputs,
+    print_json,
+    warn_of_faults,
+)
+from inspector.errors import InspectorError
+from inspector.explain.pixel import History, Point
+
+
+def _pixel(text: str) -> Point:
+    match = re.fullmatch(r"(-?[0-9]{1,9}), ?(-?[0-9]{1,9})", text)
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a pixel such as 160,120")
+    return int(match[1]), int(match[2])
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_frame_options(parser)
+    parser.add_argument("--pixel", type=_pixel, required=True, metavar="X,Y", help="from 0,0 at the top left")
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    workspace, player = open_frame_inputs(arguments)
+    (x, y), (width, height) = arguments.pixel, workspace.setup.screen
+    if not Rect(0, 0, width, height).contains(x, y):
+        extent = f"from 0,0 to {width - 1},{height - 1}"
+        raise InspectorError(f"{arguments.model}: pixel {x},{y} is off the screen, which runs {extent}")
+    loaded = workspace.loading.vram
+    frame = player.frame(workspace.setup, arguments.frame, loaded.cells)
+    warn_of_faults(workspace, frame.capture.faults)
+    history = History(frame, loaded, frame.capture.linked_by(arguments.step), (x, y))
+    if arguments.json:
+        print_json(history.to_json())
+    else:
+        _print_text(history)
+    return 0
+
+
+def _print_text(history: History) -> None:
+    print(history.summary())
+    for entry in (None, *history.entries):
+        heading, *lines = (line for title, rest in history.sections(entry) for line in (title, *rest))
+        # A pipe on Windows has no arrows.
+        print(f"\n{heading}", *(line.replace("→", "->") for line in lines), sep="\n  ")
