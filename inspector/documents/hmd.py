@@ -9,7 +9,7 @@ from formats.hmd.model import Image
 from formats.hmd.reader import has_signature, read_hmd
 from formats.layout import Fault, FormatError
 from gpu.vram import Rect
-from inspector.checks.hmd import primitive_faults
+from inspector.checks.hmd import library_faults
 from inspector.documents.base import Document
 from inspector.findings import Finding
 from inspector.libhmd.rest_pose import RestPose, rest_pose
@@ -50,7 +50,7 @@ class HmdDocument(Document):
 
     @cached_property
     def findings(self) -> Sequence[Finding]:
-        return [self.finding(fault) for fault in dict.fromkeys((*self.faults, *primitive_faults(self.pose)))]
+        return [self.finding(fault) for fault in dict.fromkeys((*self.faults, *library_faults(self.pose)))]
 
     def new_findings(self, faults: Iterable[Fault]) -> list[Finding]:
         """For the faults of a running frame that reading the file did not find."""

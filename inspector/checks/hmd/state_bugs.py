@@ -1,0 +1,35 @@
+"""Drivers that leave something else in the GTE's rotation matrix, and the primitives that then use it."""
+
+from collections.abc import Iterator
+
+from formats.hmd import equipment
+from formats.hmd.equipment import Mount, mount_of
+from formats.hmd.model import Hmd, Primitive
+from formats.hmd.type_word import COL, LMD, TME
+from inspector.checks.hmd.report import Encounter, driver_of
+from inspector.libhmd import exported
+
+_USE_ROTATION = (
+    exported.INDEPENDENT | exported.SUBDIVISION | exported.GROUND | exported.ENVMAP | exported.PRECALCULATIONS
+)
+
+
+def overwritten_rotations(hmd: Hmd) -> Iterator[Encounter]:
+    code = None
+    for block, chain in [*enumerate(hmd.blocks)] * 2:  # the first block has what the frame before left
+        if chain and hmd.coordinate_of(block) is not None:
+            code = None
+        for primitive in (primitive for each in chain for primitive in each.primitives):
+            if code and driver_of(primitive) in _USE_ROTATION:
+                yield Encounter(code, primitive.offset)
+            code = _overwrites(primitive) or code
+
+
+def _overwrites(primitive: Primitive) -> str | None:
+    driver = driver_of(primitive)
+    if driver in exported.SHARED and primitive.count and not driver & LMD and driver & (TME | COL) != TME:
+        return "bug-shared-rotation"
+    if driver in exported.EQUIPMENT:
+        first_to_overwrite = Mount.WORLD if driver in equipment.CAMERAS else Mount.FIXED
+        return "bug-equipment-rotation" if mount_of(driver) >= first_to_overwrite else None
+    return None
