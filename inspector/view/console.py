@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpu.vram import STP_BIT, to_rgba
 from inspector.camera import FARTHEST, Doubles, Orbit, framed, half_view
 from inspector.documents.base import Document
+from inspector.errors import InspectorError
 from inspector.libhmd.capture import Fate, Indices
 from inspector.libhmd.setup import LookAt, Setup
 from inspector.mesh import Floats, Mesh
@@ -18,6 +21,9 @@ from inspector.view.layers import Layer, Lines, Occluder, Picture, Scene, grid
 from inspector.view.magnifier import Magnifier
 from inspector.view.mode import Mode, dragged
 from inspector.view.projection import PIXEL_CENTRE, ConsoleCamera
+
+if TYPE_CHECKING:
+    from inspector.explain.overdraw import Overdraw
 
 _SURROUND = "#17171a"
 _GRID_COLOUR, _GRID_OPACITY = "#808080", 0.3
@@ -49,7 +55,8 @@ class ConsoleMode(Mode):
         if changes & Change.FRAME:
             self._triangles = None
         if changes & Change.STEP:
-            vars(self).pop("_picture", None)
+            for name in ("_picture", "overdraw", "depth_errors"):
+                vars(self).pop(name, None)
         if changes & Change.FOCUS and not changes & Change.FRAME and pixel:
             self.magnifier.reveal(pixel)
 
@@ -66,6 +73,28 @@ class ConsoleMode(Mode):
     def _picture(self) -> list[Layer]:
         cells = self.session.moment.picture
         return [] if cells is None else [Picture(to_rgba(cells))]
+
+    @cached_property
+    def overdraw(self) -> "Overdraw":
+        from inspector.explain.overdraw import overdraw  # it needs numba, so not until there is a frame
+
+        assert self.session.frame
+        return overdraw(self.session.frame, self.session.moment.drawn)
+
+    @cached_property
+    def depth_errors(self) -> NDArray[np.bool_] | str:
+        """Or why they were not looked for."""
+        from inspector.explain.depth_errors import depth_errors
+
+        assert self.session.frame
+        try:
+            return depth_errors(self.session.frame, self.session.moment.drawn)
+        except InspectorError as error:
+            return str(error)
+
+    def pixel_of_interest(self, place: Doubles | None) -> tuple[int, int] | None:
+        """The one under the cursor, or else the selected one."""
+        return (None if place is None else self.magnifier.pixel_at(place)) or self.session.focus.pixel
 
     def triangles(self, mesh: Mesh) -> Floats:
         """Where the GTE put a polygon that was drawn, and where it would have put any other."""
@@ -148,7 +177,7 @@ class ConsoleMode(Mode):
             workspace.set_setup(replace(workspace.setup, view=first.view, file_camera=first.file_camera))
 
     def describe(self, place: Doubles | None) -> str:
-        pixel = (None if place is None else self.magnifier.pixel_at(place)) or self.session.focus.pixel
+        pixel = self.pixel_of_interest(place)
         picture, capture = self.session.moment.picture, self.session.capture
         if pixel is None or picture is None:
             if capture and len(capture.polygons) and not len(capture.packets):

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from inspector.camera import Doubles, Orbit
 from inspector.documents.base import Document
 from inspector.focus import Focus
-from inspector.libhmd.capture import Indices
+from inspector.libhmd.capture import Fate, Indices
 from inspector.mesh import Floats, Mesh, without_strays
 from inspector.session import Change, Session
 from inspector.steps import Phase
@@ -31,6 +32,7 @@ class FreeMode(Mode):
         super().__init__(session)
         self._model: Document | None = None
         self._moved: Orbit | None = None
+        self._has_ghosts = False
 
     @property
     def orbit(self) -> Orbit:
@@ -49,6 +51,12 @@ class FreeMode(Mode):
         if changes & Change.STEP:
             vars(self).pop("_layers", None)
 
+    def set_ghosts(self, has_ghosts: bool) -> None:
+        """With ghosts, only what was emitted is solid. Without, all is but what is muted."""
+        if has_ghosts != self._has_ghosts:
+            self._has_ghosts = has_ghosts
+            vars(self).pop("_layers", None)
+
     def scene(self, overlays: Sequence[Layer]) -> Scene:
         background = f"#{bytes(self.session.workspace.setup.background).hex()}"
         return Scene(background, perspective(self.orbit, self._half_view), [*self._layers, *overlays])
@@ -63,17 +71,30 @@ class FreeMode(Mode):
         mesh = self.session.mesh
         if mesh is None:
             return []
-        surface = Surface(self._vertices[self.shown(mesh)], self.session.moment.vram)
+        shown = self.shown(mesh)
+        surface = Surface(self._vertices[shown[~self._is_ghost(mesh.faces[shown])]], self.session.moment.vram)
         return [surface, *ground(mesh), *frustum(mesh, self.session.viewing)]
 
     def triangles(self, mesh: Mesh) -> Floats:
         return mesh.positions
 
     def shown(self, mesh: Mesh) -> Indices:
-        step, posed = self.session.step, self.session.posed
-        if posed is None or step.phase != Phase.CALL:
-            return np.arange(len(mesh.faces) if step.phase > Phase.CALL else 0)
-        return np.flatnonzero(posed.polygons["call"][mesh.faces] <= step.number)
+        is_shown = mesh.faces < len(self.fates)
+        if not self._has_ghosts:
+            is_shown[is_shown] = self.fates[mesh.faces[is_shown]] != Fate.MUTED
+        return np.flatnonzero(is_shown)
+
+    @property
+    def fates(self) -> Indices:
+        """Of the polygons whose calls are done. Until there is a frame, none has been dropped."""
+        step, posed, frame = self.session.step, self.session.posed, self.session.frame
+        if posed is None or step.phase < Phase.CALL:
+            return np.zeros(0, np.int64)
+        fates = frame.fates if frame else np.full(len(posed.polygons), Fate.EMITTED)
+        return fates[posed.polygons["call"] <= step.number] if step.phase is Phase.CALL else fates
+
+    def _is_ghost(self, polygons: Indices) -> NDArray[np.bool_]:
+        return np.asarray((self.fates[polygons] != Fate.EMITTED) & self._has_ghosts)
 
     def arrows(self, mesh: Mesh, chosen: Indices, vectors: Floats) -> Floats:
         return np.stack([mesh.positions[chosen], mesh.positions[chosen] + vectors], axis=-2)
@@ -102,11 +123,12 @@ class FreeMode(Mode):
         mesh, posed, orbit = self.session.mesh, self.session.posed, self.orbit
         if mesh is None or posed is None:
             return None
-        shown, uvs = self.shown(mesh), corner_uvs(mesh, posed)
+        shown, uvs, vram = self.shown(mesh), corner_uvs(mesh, posed), self.session.moment.vram
+        is_ghost = self._is_ghost(mesh.faces[shown])
         ray = np.append(self._direction(place), 1) @ orbit.axes
         for index, weights in hits(mesh.positions[shown], orbit.eye, ray):
             row, (u, v) = int(mesh.faces[shown[index]]), weights @ uvs[shown[index]]
-            if not is_transparent(posed.polygons[row], int(u), int(v), self.session.moment.vram):
+            if is_ghost[index] or not is_transparent(posed.polygons[row], int(u), int(v), vram):
                 return row
         return None
 

@@ -29,6 +29,14 @@ class Occluder(NamedTuple):
     triangles: Floats
 
 
+class Ghost(NamedTuple):
+    """Translucent triangles, which hide nothing."""
+
+    triangles: Floats
+    colour: str
+    opacity: float
+
+
 class Lines(NamedTuple):
     ends: Floats  # line, end, axis
     colour: str
@@ -49,7 +57,7 @@ class Silhouette:
         return edges(self.triangles).reshape(-1, 2, 3)
 
 
-Layer = Picture | Surface | Occluder | Lines | Silhouette
+Layer = Picture | Surface | Occluder | Ghost | Lines | Silhouette
 
 SILHOUETTE_TINT, SILHOUETTE_WIDTH = 0.14, 2.0
 CASING, CASING_OPACITY, CASING_WIDTH = "#000000", 0.85, 1.5  # keeps an outline clear on its own colour

@@ -18,6 +18,7 @@ from inspector.steps import Phase, Step
 from inspector.ui.panes.view import pane as pane_module
 from inspector.ui.panes.view.pane import ViewPane
 from inspector.ui.theme import SELECTION
+from inspector.view.marks import ERROR_COLOURS, HEAT_COLOURS
 from inspector.view.surface import channels, estimated_colours, is_shaded
 from inspector.workspace import Workspace
 from tests import samples
@@ -198,6 +199,56 @@ def test_free_mode_draws_and_picks_through_transparent_texels(view):
         assert viewer.session.focus.polygons == (row,)
     viewer.click(QPoint(1, 1))
     assert viewer.session.focus.polygons == ()
+
+
+def test_a_dropped_polygon_is_a_ghost_that_can_be_picked(view):
+    viewer = view()
+    viewer.look(view=LookAt(eye=(0, 0, 8000)))
+    viewer.press("2", "g")
+    place = viewer.place_of(RED)
+    assert not viewer.pane.legend.isVisible()
+    viewer.press("g")
+    assert not len(viewer.places(RED)) and "2 back face" in viewer.pane.legend.text()
+    assert tuple(viewer.pixels()[place.y(), place.x()]) != viewer.session.workspace.setup.background
+    viewer.click(place)
+    assert viewer.session.focus.polygons == (0,) and "back face" in viewer.pane.status.text()
+
+
+def test_a_muted_polygon_is_never_solid(view):
+    viewer = view()
+    viewer.press("2")
+    place = viewer.place_of(GREEN)
+    viewer.session.mute([1])
+    assert len(viewer.places(RED)) and not len(viewer.places(GREEN))
+    assert "1 muted" in viewer.pane.legend.text()
+    viewer.press("g")
+    viewer.click(place)
+    assert not len(viewer.places(GREEN)) and viewer.session.focus.polygons != (1,)
+
+
+def test_depth_errors_follow_the_table_and_the_step(view, either_canvas):
+    viewer, mark = view(), QColor(ERROR_COLOURS[0]).getRgb()[:3]
+    viewer.press("d", "s")
+    viewer.look(view=LookAt(eye=(0, 0, -2500)))
+    assert viewer.pane.status.text().startswith("0 pixels out of")
+    viewer.look(ot_bits=1)
+    assert not viewer.pane.status.text().startswith("0 pixels") and len(viewer.places(mark)) > 100
+    viewer.session.go_to(Step(Phase.DRAW, 0))
+    assert viewer.pane.status.text().startswith("0 pixels") and len(viewer.places(mark)) < 100
+
+
+def test_the_heat_map_takes_over_from_depth_errors_and_only_in_console_mode(view, qtbot):
+    viewer = view()
+    viewer.press("d", "o")
+    assert "max 2" in viewer.pane.legend.text() and "depth" not in viewer.pane.status.text()
+    qtbot.mouseMove(viewer.pane.canvas, viewer.place_of(QColor(HEAT_COLOURS[1]).getRgb()[:3]))
+    qtbot.waitUntil(lambda: "2 writes" in viewer.pane.status.text())
+    viewer.press("2", "o")
+    assert "max" not in viewer.pane.legend.text()
+    viewer.press("1")
+    assert "max 2" in viewer.pane.legend.text()
+    viewer.press("o")
+    assert not viewer.pane.legend.isVisible()
 
 
 def test_polygons_that_were_not_drawn_are_lit_as_the_others_were():

@@ -2,29 +2,46 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
 
+from inspector.camera import Doubles
+from inspector.explain.fates import FATE_NAMES
+from inspector.libhmd.capture import Fate
+from inspector.text import counted
+from inspector.ui.panes.view.legend import Entry
 from inspector.ui.theme import SELECTION
 from inspector.view.console import ConsoleMode
+from inspector.view.free import FreeMode
 from inspector.view.guides import AXIS_COLOURS
-from inspector.view.layers import CASING, Layer, Lines, Silhouette, edges
+from inspector.view.layers import CASING, Ghost, Layer, Lines, Silhouette, edges
+from inspector.view.marks import ERROR_COLOURS, GHOST_COLOURS, HEAT_COLOURS, heat_map, striped
 from inspector.view.mode import Mode
 from inspector.view.skeleton import skeleton
 
+M = TypeVar("M", bound=Mode)
 
-class Overlay(ABC):
+
+class Overlay(ABC, Generic[M]):
     text: ClassVar[str]
     key: ClassVar[str]
     starts_on: ClassVar[bool] = False
+    only_in: ClassVar[type[Mode] | None] = None  # such an overlay also needs a frame
 
     @abstractmethod
-    def layers(self, mode: Mode) -> Iterator[Layer]:
+    def layers(self, mode: M) -> Iterator[Layer]:
         """Asked again when the session changes, and not when only the mode's own camera moves."""
 
+    def legend(self, mode: M) -> Iterator[Entry]:
+        yield from ()
 
-class Wireframe(Overlay):
+    def remarks(self, mode: M, place: Doubles | None) -> Iterator[str]:
+        """For the status line. `place` is the cursor's."""
+        yield from ()
+
+
+class Wireframe(Overlay[Mode]):
     text, key = "&Wireframe", "W"
 
     def layers(self, mode: Mode) -> Iterator[Layer]:
@@ -33,7 +50,7 @@ class Wireframe(Overlay):
             yield Lines(edges(mode.triangles(mesh)[shown])[mesh.is_side[shown]], "#2fcf74", 0.75)
 
 
-class Normals(Overlay):
+class Normals(Overlay[Mode]):
     text, key = "&Normals", "N"
     _SHORTEST, _LONGEST = 0.025, 0.2  # of the model's radius; the finer the mesh, the shorter
 
@@ -45,7 +62,7 @@ class Normals(Overlay):
             yield Lines(mode.arrows(mesh, shown, vectors)[lengths[..., 0] > 0], "#45e0f5", 0.9)
 
 
-class Skeleton(Overlay):
+class Skeleton(Overlay[Mode]):
     text, key = "S&keleton", "K"
     _JOINT = 0.025  # of the model's radius
 
@@ -60,7 +77,7 @@ class Skeleton(Overlay):
                 yield Lines(mode.placed(posed.axes(axis, self._JOINT * mesh.radius)), colour, 1, 2, True)
 
 
-class Selection(Overlay):
+class Selection(Overlay[Mode]):
     text, key, starts_on = "&Selection", "S", True
     _FEW = 32  # triangles; the edges of more would bury the picture
 
@@ -89,4 +106,73 @@ class Selection(Overlay):
         yield Lines(ends, "#ffffff", on_top=True)
 
 
-OVERLAYS: tuple[Overlay, ...] = (Wireframe(), Normals(), Skeleton(), Selection())  # from the bottom up
+class Ghosts(Overlay[FreeMode]):
+    text, key, starts_on, only_in = "&Ghosts of Dropped Polygons", "G", True, FreeMode
+
+    def layers(self, mode: FreeMode) -> Iterator[Layer]:
+        if mesh := mode.session.mesh:
+            shown = mode.shown(mesh)
+            fates = mode.fates[mesh.faces[shown]]
+            for fate, colour in GHOST_COLOURS.items():
+                if len(chosen := shown[fates == fate]):
+                    yield Ghost(mesh.positions[chosen], colour, 0.3)
+                    yield Lines(edges(mesh.positions[chosen])[mesh.is_side[chosen]], colour, 0.4)
+
+    def legend(self, mode: FreeMode) -> Iterator[Entry]:
+        counts = np.bincount(mode.fates, minlength=len(Fate))
+        yield Entry(f"{counts[Fate.EMITTED]:,} emitted (solid)")
+        for fate, colour in GHOST_COLOURS.items():
+            if counts[fate]:
+                yield Entry(f"{counts[fate]:,} {FATE_NAMES[fate]}", colour)
+
+    def remarks(self, mode: FreeMode, place: Doubles | None) -> Iterator[str]:
+        polygon = mode.session.focus.polygon
+        if polygon is not None and polygon < len(mode.fates):
+            yield f"Selected polygon: {FATE_NAMES[Fate(mode.fates[polygon])]}"
+
+
+class HeatMap(Overlay[ConsoleMode]):
+    text, key, only_in = "&Overdraw", "O", ConsoleMode
+
+    def layers(self, mode: ConsoleMode) -> Iterator[Layer]:
+        yield heat_map(mode.overdraw.writes)
+
+    def legend(self, mode: ConsoleMode) -> Iterator[Entry]:
+        yield Entry("Writes")
+        for count, colour in enumerate(HEAT_COLOURS, start=1):
+            yield Entry(f"{count}+" if count == len(HEAT_COLOURS) else str(count), colour)
+        yield Entry(f"mean {mode.overdraw.mean:.2f}")
+        yield Entry(f"max {mode.overdraw.maximum:,}")
+
+    def remarks(self, mode: ConsoleMode, place: Doubles | None) -> Iterator[str]:
+        if pixel := mode.pixel_of_interest(place):
+            yield f"{counted(mode.overdraw.writes[pixel[::-1]], 'write')} here"
+
+
+class DepthErrors(Overlay[ConsoleMode]):
+    text, key, only_in = "&Depth Errors", "D", ConsoleMode
+
+    def layers(self, mode: ConsoleMode) -> Iterator[Layer]:
+        if not isinstance(mode.depth_errors, str):
+            yield striped(mode.depth_errors)
+
+    def legend(self, mode: ConsoleMode) -> Iterator[Entry]:
+        yield Entry("far over near", ERROR_COLOURS[0], "\N{SQUARE WITH UPPER RIGHT TO LOWER LEFT FILL}")
+
+    def remarks(self, mode: ConsoleMode, place: Doubles | None) -> Iterator[str]:
+        if isinstance(mode.depth_errors, str):
+            yield f"Depth is not checked: {mode.depth_errors}."
+        else:
+            yield f"{counted(int(np.count_nonzero(mode.depth_errors)), 'pixel')} out of depth order"
+
+
+# From the bottom up.
+OVERLAYS: tuple[Overlay[Any], ...] = (
+    HeatMap(),
+    DepthErrors(),
+    Ghosts(),
+    Wireframe(),
+    Normals(),
+    Skeleton(),
+    Selection(),
+)

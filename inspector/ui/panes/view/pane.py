@@ -11,7 +11,9 @@ from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.view.gestures import Gestures
 from inspector.ui.panes.view.gl_canvas import GlCanvas, why_no_opengl
-from inspector.ui.panes.view.overlays import OVERLAYS
+from inspector.ui.panes.view.legend import Legend
+from inspector.ui.panes.view.overlay_menu import OverlayMenu
+from inspector.ui.panes.view.overlays import Ghosts
 from inspector.ui.panes.view.painter_canvas import PainterCanvas
 from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
 from inspector.view.console import ConsoleMode
@@ -42,8 +44,8 @@ class ViewPane(Pane):
         self.waiting.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         self._stage = QStackedWidget()
         self._stage.addWidget(self.waiting)
-        switches = self._switches.values()
-        self.column.addWidget(strip(*self._modes.actions(), None, *switches, None, self._reset))
+        self.legend = Legend(self._stage)
+        self.column.addWidget(strip(*self._modes.actions(), None, self.overlays.button(), None, self._reset))
         self.column.addWidget(self._stage, stretch=1)
         self.column.addWidget(self.notice)
         self.column.addWidget(self.status)
@@ -59,9 +61,7 @@ class ViewPane(Pane):
         self._modes = QActionGroup(self)
         self._is_console = self._modes.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
         self._is_free = self._modes.addAction(switch(self, "Fr&ee", self._show, "2"))
-        self._switches = {
-            each: switch(self, each.text, self._show, each.key, each.starts_on) for each in OVERLAYS
-        }
+        self.overlays = OverlayMenu(self, self._show)
         self._reset = self._local_action("Reset &View", self._reset_view, "Home")
         self._magnifiers = [
             action(self, "&Magnify", partial(self._magnify, _MAGNIFICATION_STEP), "M"),
@@ -85,7 +85,7 @@ class ViewPane(Pane):
         return mode
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
-        looks = [*self._modes.actions(), *self._switches.values()]
+        looks = [*self._modes.actions(), self.overlays.menuAction()]
         return {"View": [*looks, *self._magnifiers, self._reset, self._nudges.menuAction()]}
 
     def why_empty(self) -> str | None:
@@ -137,6 +137,8 @@ class ViewPane(Pane):
         self.waiting.setText(_WAITING + advice)
         self._stage.setCurrentWidget(self.waiting if is_waiting else self.canvas)
         self.status.setVisible(not is_waiting)
+        self.overlays.offer_for(self.mode)
+        self.free.set_ghosts(any(isinstance(each, Ghosts) for each in self.overlays.chosen))
         self._nudges.setEnabled(self.mode is self.console and self.session.focus.pixel is not None)
         self._repaint()
 
@@ -144,17 +146,23 @@ class ViewPane(Pane):
         if not self.is_watched:  # Qt paints an OpenGL widget whenever it is resized, even behind a tab
             return BLANK
         if self._overlaid is None:
-            chosen = (each for each, its_switch in self._switches.items() if its_switch.isChecked())
-            self._overlaid = [layer for each in chosen for layer in each.layers(self.mode)]
+            self._overlaid = [layer for each in self.overlays.chosen for layer in each.layers(self.mode)]
         return self.mode.scene(self._overlaid)
 
     def _repaint(self) -> None:
         self.canvas.update()
+        if self.is_watched:
+            self.legend.show_entries(
+                [line for each in self.overlays.chosen for line in each.legend(self.mode)]
+            )
         self._describe()
 
     def _describe(self) -> None:
         if self.is_watched:
-            self.status.setText(self.mode.describe(self._gestures.place))
+            mode, place = self.mode, self._gestures.place
+            remarks = [remark for each in self.overlays.chosen for remark in each.remarks(mode, place)]
+            line = mode.describe(place)
+            self.status.setText("    ".join(remarks if remarks and line == mode.help else [*remarks, line]))
 
     def _magnify(self, factor: float) -> None:
         """Around the selected pixel, if there is one."""

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from inspector.mesh import Floats
 from inspector.ui.panes.view.gl_objects import Program, Uploads, draw_buffer, new_buffer, new_texture
 from inspector.view import layers
-from inspector.view.layers import Lines, Occluder, Picture, Scene, Silhouette, Surface
+from inspector.view.layers import Ghost, Lines, Occluder, Picture, Scene, Silhouette, Surface
 from inspector.view.surface import ATTRIBUTES
 
 _UNIT_SQUARE = np.array([[[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[1, 0, 0], [1, 1, 0], [0, 1, 0]]], np.float32)
@@ -53,6 +53,8 @@ class Renderer:
                         self._draw_surface(layer)
                     case Occluder():
                         self._draw_occluder(layer)
+                    case Ghost():
+                        self._draw_ghost(layer)
                     case Lines():
                         self._draw_lines(layer)
                     case Silhouette():
@@ -81,6 +83,14 @@ class Renderer:
         GL.glPolygonOffset(*_BACK_OFFSET)
         with _enabled(GL.GL_DEPTH_TEST, GL.GL_POLYGON_OFFSET_FILL):
             self._draw(occluder.triangles)
+
+    def _draw_ghost(self, ghost: Ghost) -> None:
+        self._fill.use(colour=_premultiplied(ghost.colour, ghost.opacity))
+        GL.glPolygonOffset(*_BACK_OFFSET)
+        GL.glDepthMask(False)
+        with _once_per_pixel(), _enabled(GL.GL_DEPTH_TEST, GL.GL_POLYGON_OFFSET_FILL):
+            self._draw(ghost.triangles)
+        GL.glDepthMask(True)
 
     def _draw_lines(self, lines: Lines) -> None:
         self._lines.use(colour=_premultiplied(lines.colour, lines.opacity), width=lines.width)
