@@ -1,0 +1,47 @@
+"""A run of GP0 words, split into commands and read in columns."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gpu import gp0
+
+Column = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_OPCODES = np.arange(256)
+_IS_POLYLINE = _OPCODES & (gp0.FAMILY_MASK | gp0.POLYLINE) == gp0.LINE | gp0.POLYLINE
+_IS_UPLOAD = _OPCODES & gp0.FAMILY_MASK == gp0.UPLOAD
+_LENGTH_OR_ZERO = np.where(_IS_POLYLINE | _IS_UPLOAD, 0, gp0.FIXED_LENGTHS).astype(np.uint8)
+
+
+class Commands:
+    """One whose fixed part is cut off is left out, since the GPU has not begun it."""
+
+    def __init__(self, words: gp0.Words) -> None:
+        self._words = words
+        starts = _starts(words)
+        needed = gp0.FIXED_LENGTHS[words[starts] >> gp0.OPCODE_SHIFT]
+        self.starts = starts[starts + needed <= len(words)]
+        self.opcodes = self.word(0) >> gp0.OPCODE_SHIFT
+        self.families = self.opcodes & gp0.FAMILY_MASK
+
+    def word(self, place: Column | int) -> Column:
+        """Of each command. For one that is too short to have it, the value means nothing."""
+        return np.asarray(self._words.take(self.starts + place, mode="clip"), np.int64)
+
+    def has(self, flag: int) -> Flags:
+        return np.asarray(self.opcodes & flag != 0)
+
+
+def latest(values: Column, is_set: Flags, at_first: int) -> Column:
+    """A piece of the GPU's state at each command, given the commands that set it."""
+    return np.concatenate([[at_first], values[is_set]])[np.cumsum(is_set)]
+
+
+def _starts(words: gp0.Words) -> Column:
+    lengths = _LENGTH_OR_ZERO[words >> gp0.OPCODE_SHIFT].tobytes()
+    starts, start, stop = [], 0, len(words)
+    while start < stop:
+        starts.append(start)
+        start += lengths[start] or gp0.command_length(words, start)
+    return np.array(starts, np.int64)

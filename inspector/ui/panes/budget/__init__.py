@@ -1,0 +1,5 @@
+"""The Budget pane."""
+
+from inspector.ui.panes.budget.pane import BudgetPane
+
+__all__ = ["BudgetPane"]

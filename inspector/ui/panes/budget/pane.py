@@ -1,0 +1,141 @@
+"""Whether the frame fits the console's 1/60 s, and which calls cost most."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+
+from inspector.budget.costs import FRAME_CYCLES, FRAME_TICKS, TICKS_PER_MS, Budget, Cost
+from inspector.budget.wording import (
+    GPU_TIME,
+    INSTRUCTIONS,
+    MEASURES,
+    Measure,
+    cpu_fit,
+    gpu_fit,
+    remarks,
+    verdict,
+)
+from inspector.session import Change, Session
+from inspector.ui.pane import Pane
+from inspector.ui.panes.budget.bars import Bars
+from inspector.ui.panes.budget.figures import CALLS, FRAME, Figures
+from inspector.ui.panes.budget.gauge import Gauge
+from inspector.ui.widgets import action, plain_label
+
+if TYPE_CHECKING:
+    from inspector.frame import Frame
+
+_LIMITS = {INSTRUCTIONS: FRAME_CYCLES, GPU_TIME: FRAME_TICKS / TICKS_PER_MS}
+_SMALL = 0.9
+
+
+class BudgetPane(Pane):
+    title = "Budget"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._counted: tuple[Frame, Budget] | None = None
+        self.verdict = plain_label()
+        self.verdict.setStyleSheet("font-weight: bold")
+        self.verdict.setToolTip("An estimate for this model alone: a game has other work to do too")
+        self.plotted = QComboBox()
+        self.plotted.setAccessibleName("What the bars show")
+        self.plotted.addItems([measure.name for measure in MEASURES])
+        self.plotted.setCurrentText(INSTRUCTIONS.name)
+        self.plotted.currentIndexChanged.connect(lambda: self._follow(Change.FRAME))
+        self.cpu = Gauge(
+            f"Instructions, against the {FRAME_CYCLES:,} cycles of 1/60 s. Waits are not counted"
+        )
+        self.gpu = Gauge("The GPU's estimated time, from least to most, against 1/60 s")
+        self.bars = Bars()
+        self.bars.call_clicked.connect(self._select)
+        self.remarks = plain_label(wrap=True)
+        self.remarks.setContentsMargins(0, -3, 0, -3)
+        self.figures = Figures()
+        font = self.font()
+        font.setPointSizeF(font.pointSizeF() * _SMALL)
+        for widget in (self.figures, self.remarks):
+            widget.setFont(font)
+        self._next = action(self, "Next Costl&iest Call", self._select_next, "Shift+F4")
+        self.enable_when(lambda: session.capture, self._next)
+
+        self.column.addLayout(_row((self.verdict, 1), (self.plotted, 0)))
+        self.column.addLayout(_row((self.cpu, 1), (self.gpu, 1)))
+        self.column.addWidget(self.bars, 1)
+        self.column.addWidget(self.figures)
+        self.column.addWidget(self.remarks)
+
+    def why_empty(self) -> str | None:
+        return None if self.session.capture else "Open a model to see what its frame costs on the console."
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"Debug": [self._next]}
+
+    @property
+    def _measure(self) -> Measure:
+        return MEASURES[self.plotted.currentIndex()]
+
+    def _budget_of(self, frame: "Frame") -> Budget:
+        if self._counted is None or self._counted[0] is not frame:
+            from inspector.budget.frame_budget import frame_budget  # brings in numba
+
+            self._counted = frame, frame_budget(frame, self.session.workspace.drivers)
+        return self._counted[1]
+
+    def refresh(self, changes: Change) -> None:
+        frame, measure = self.session.frame, self._measure
+        if frame is None:
+            self._counted = None
+            return
+        budget = self._budget_of(frame)
+        if changes & Change.FRAME:
+            self._show_total(budget.total)
+            lines = remarks(budget, frame.capture.hmd, self.session.workspace.drivers)
+            self.remarks.setText("\n".join(lines))
+            self.remarks.setVisible(bool(self.remarks.text()))
+            columns = measure.column, measure.inner_column or measure.column
+            outer, inner = (budget.calls[column] / measure.unit for column in columns)
+            self.bars.show_costs(outer, inner, _LIMITS.get(measure))
+            self.bars.setToolTip(f"{measure.meaning}.\nClick a bar to select its call.")
+        self._show_calls(budget)
+
+    def _show_total(self, cost: Cost) -> None:
+        self.verdict.setText(verdict(cost))
+        cpu = cost.instructions / FRAME_CYCLES
+        least, most = cost.least_ticks / FRAME_TICKS, cost.most_ticks / FRAME_TICKS
+        self.cpu.show_share(f"CPU at least {int(100 * cpu)}%", cpu, cpu, cpu_fit(cost))
+        self.gpu.show_share(f"GPU est. {100 * least:.0f}\N{EN DASH}{most:.0%}", least, most, gpu_fit(cost))
+        self.figures.show_row(FRAME, "Frame", "All calls, the blocks' matrices and the clear", cost)
+
+    def _show_calls(self, budget: Budget) -> None:
+        """The selected ones, or else the costliest."""
+        selected = self.session.focus.calls
+        top = next(iter(budget.ranking(self._measure.column)), 0)
+        calls = selected or range(top, min(top + 1, len(budget.calls)))
+        name = f"Call {calls.start}" if len(calls) == 1 else f"{len(calls):,} calls"
+        self.bars.mark(selected)
+        model = self.session.model
+        about = f"{name}, {model.hmd.calls[calls.start][1].name}" if model and len(calls) == 1 else name
+        if calls and not selected:
+            name, about = f"Top: #{top}", f"The costliest. {about}"
+        self.figures.show_row(CALLS, name, about, budget.of_calls(calls))
+
+    def _select(self, call: int) -> None:
+        self.session.select(self.session.links.call(call))
+
+    def _select_next(self) -> None:
+        frame, calls = self.session.frame, self.session.focus.calls
+        if frame and (ranking := self._budget_of(frame).ranking(self._measure.column)):
+            place = ranking.index(calls.start) if len(calls) == 1 and calls.start in ranking else -1
+            self._select(ranking[(place + 1) % len(ranking)])
+
+
+def _row(*widgets: tuple[QWidget, int]) -> QHBoxLayout:
+    row = QHBoxLayout()
+    row.setContentsMargins(3, 0, 3, 2)
+    row.setSpacing(4)
+    for widget, stretch in widgets:
+        row.addWidget(widget, stretch)
+    return row
