@@ -8,6 +8,7 @@ _FOLDER = RESOURCES / "demos"
 
 DEMOS = {
     "Figure": _FOLDER / "figure.setup.json",
+    "Figure with Missing Polygons": _FOLDER / "too-far.setup.json",
     "Scene with an Overlap": _FOLDER / "overlap" / "scene.scenebin",
 }
 FIRST_DEMO = DEMOS["Figure"]

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 from PySide6.QtCore import QSettings
 from PySide6.QtTest import QTest
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.demos import DEMOS
 from inspector.kernels import use_cache
+from inspector.libhmd.capture import Fate
 from inspector.session import Session
 from inspector.ui.application import ask_for_core_profile
 from inspector.ui.window import Window
@@ -24,12 +26,26 @@ def _figure(window: Window) -> None:
     window.session.select(window.session.links.pixel(333, 150))
 
 
+def _pixel_history(window: Window) -> None:
+    window.session.select(window.session.links.pixel(352, 262))
+
+
+def _missing_polygons(window: Window) -> None:
+    frame = window.session.frame
+    assert frame
+    lost = np.flatnonzero(frame.fates == Fate.OUT_OF_RANGE)
+    window.session.select(window.session.links.polygons((int(lost[-1]),)))
+    QTest.keySequence(window, "2")
+
+
 def _overlap(window: Window) -> None:
     window.session.select(window.session.links.finding(window.session.findings[-1]))
 
 
 _SHOTS: dict[str, tuple[str, Callable[[Window], None]]] = {
     "window": ("Figure", _figure),
+    "pixel": ("Figure", _pixel_history),
+    "fate": ("Figure with Missing Polygons", _missing_polygons),
     "overlap": ("Scene with an Overlap", _overlap),
 }
 
@@ -39,6 +55,7 @@ def _shoot(name: str, scratch: Path) -> None:
     window = Window(Session(), QSettings(str(scratch / name), QSettings.Format.IniFormat))
     window.resize(*_SIZE)
     window.show_as_saved()
+    window.activateWindow()
     QTest.qWait(_SETTLING_MS)
     window.files.open([DEMOS[demo]])
     QTest.qWait(_SETTLING_MS)

@@ -11,18 +11,9 @@ from inspector.checks.hmd.report import Encounter, bug_notes, fault, primitives_
 from inspector.checks.hmd.trial_memory import TrialMemory
 from inspector.libhmd.memory import DriverStop
 from inspector.libhmd.motion.animation import Animation
-from inspector.libhmd.motion.interpolation import ROTATION_IS_TRANSLATION, unordered
+from inspector.libhmd.motion.interpolation import CAPTURES_WRONGLY, ROTATION_IS_TRANSLATION, unordered
 from inspector.libhmd.motion.track import Result, Track
 
-_CAPTURES_WRONGLY = (
-    0x0300_001B,
-    0x0300_0901,
-    0x0300_0902,
-    0x0301_0171,
-    0x0301_0172,
-    0x0301_0222,
-    0x0301_0242,
-)
 _READS_IN_A_RESULT = 8  # what working one out costs, beside its own reads
 
 
@@ -75,7 +66,7 @@ class Rehearsal:
         is_scaled = any(factor != ONE for factor in result.values.get("scale", ()))
         for code, is_met in (
             ("bug-rotation-keys", kind in ROTATION_IS_TRANSLATION),
-            ("bug-blend-pose", blends and kind in _CAPTURES_WRONGLY),
+            ("bug-blend-pose", blends and kind in CAPTURES_WRONGLY),
             ("bug-scale-compounds", is_scaled and target not in self.turned),
         ):
             if is_met:

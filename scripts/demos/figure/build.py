@@ -1,5 +1,7 @@
 """Put the figure together, and say how to view it."""
 
+from dataclasses import replace
+
 from formats.hmd.motion_writer import add_tracks
 from formats.hmd.writer import words
 from inspector.libhmd.setup import Light, LookAt, Setup
@@ -24,6 +26,8 @@ SETUP = Setup(
     ),
     ambient=(1950, 1850, 2050),
 )
+# So far away that the back of the lawn is beyond the GTE's greatest depth.
+TOO_FAR = replace(SETUP, projection=2050, view=LookAt(eye=(26000, -22000, -56000), target=(400, -5050, 0)))
 
 
 def figure_files() -> dict[str, bytes]:
@@ -38,4 +42,8 @@ def figure_files() -> dict[str, bytes]:
     for mesh in (*fox.rigid_parts(), *base_parts()):
         exporter.add_rigid(mesh)
     exporter.add_skin(list(fox.skin()))
-    return {MODEL: exporter.writer.to_bytes(), "figure.setup.json": write_setup(MODEL, SETUP)}
+    return {
+        MODEL: exporter.writer.to_bytes(),
+        "figure.setup.json": write_setup(MODEL, SETUP),
+        "too-far.setup.json": write_setup(MODEL, TOO_FAR),
+    }

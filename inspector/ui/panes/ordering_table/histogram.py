@@ -42,8 +42,9 @@ class Histogram(Plot):
             extent = int(everything.min()), int(everything.max()), int(np.bincount(everything).max())
             if extent != self._fitted:
                 self._fitted = low, high, tallest = extent
+                self.getAxis("left").setTicks([[(0, "0"), (tallest, str(tallest))]])
                 margin = max(1, (_FEWEST_SLOTS - high + low) / 2)
-                self.setRange(xRange=(low - margin, high + margin), yRange=(0, tallest * 1.1), padding=0.01)
+                self.setRange(xRange=(low - margin, high + margin), yRange=(0, tallest * 1.25), padding=0.01)
 
     def _click(self, event: Any) -> None:
         self.slot_clicked.emit(self.getViewBox().mapSceneToView(event.scenePos()).x())
