@@ -104,6 +104,9 @@ def blank_vram() -> Cells:
 
 def wrapped_pieces(rect: Rect) -> Iterator[tuple[Rect, Rect]]:
     """The parts of a transfer, which wraps at each edge: where each lands, and where in the block it lies."""
+    if 0 <= rect.x < rect.x + rect.w <= VRAM_WIDTH and 0 <= rect.y < rect.y + rect.h <= VRAM_HEIGHT:
+        yield rect, Rect(0, 0, rect.w, rect.h)
+        return
     for y, top, h in _wrapped_runs(rect.y, rect.h, VRAM_HEIGHT):
         for x, left, w in _wrapped_runs(rect.x, rect.w, VRAM_WIDTH):
             yield Rect(x, y, w, h), Rect(left, top, w, h)

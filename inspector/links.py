@@ -4,6 +4,7 @@ pixel - packet - polygon - driver call - bytes of the file
 texel - VRAM cell - upload - TIM or scene entry
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -120,6 +121,27 @@ class Links:
         return replace(
             focus, finding=finding, rect=finding.rect or focus.rect, polygons=polygons or focus.polygons
         )
+
+    def again(self, old: Focus, documents: Iterable[Document], findings: Iterable[Finding]) -> Focus:
+        """The same selection after the files were read again or textures moved, as far as it still exists."""
+        path = old.document.real_path if old.document else None
+        document = next((each for each in documents if each.real_path == path), None)
+        if old.finding:
+            same = (old.finding.code, old.finding.assets)
+            if finding := next((each for each in findings if (each.code, each.assets) == same), None):
+                return self.finding(finding)
+        if document is not None and document is self.model and self.posed:
+            if old.pixel and self.moment.frame and self.moment.frame.screen.contains(*old.pixel):
+                return self.pixel(*old.pixel)
+            if old.polygons and max(old.polygons) < len(self.posed.polygons):
+                return self.polygons(old.polygons)
+        if old.upload and old.rect and (old.finding or old.node is None or old.node.kind is Kind.ENTRY):
+            upload = next((each for each in self.uploads if each.key == old.upload.key), None)
+            return self.upload(upload) if upload else Focus(document)
+        node = document.structure.counterpart(old.node) if document and old.node else None
+        if document is None or node is None or old.span.stop > len(document.data):
+            return Focus(document)
+        return replace(self.node(document, node), span=old.span if old.span.start in node.span else node.span)
 
     def _polygons_using(self, node: Node) -> tuple[int, ...]:
         if self.posed is None or node.runs or not node.span:

@@ -44,6 +44,8 @@ class Session:
     """Panes change it and follow it, and know nothing of each other."""
 
     changed = Signal(Change)
+    closing_asked = Signal()  # for the selected file
+    said = Signal(str)  # a remark for the user, until the next step
 
     def __init__(self, workspace: Workspace | None = None, can_draw: bool = True) -> None:
         self.workspace = workspace or Workspace()
@@ -51,7 +53,9 @@ class Session:
         self.timeline = Timeline(self.workspace)
         self.shows_live_memory = False
         self.breakpoints: tuple[Breakpoint, ...] = ()
-        self._shown_path: Path | None = None
+        self._paths: list[Path | None] = [None]  # the model's, and then each document's
+        # What the user last chose. It outlasts a half-written file in which it cannot be found.
+        self._chosen_step, self._chosen_focus = Step(), Focus()
         self.frame: Frame | None = None
         self.step = Step()
         self.focus = Focus()
@@ -130,6 +134,7 @@ class Session:
 
     def play(self) -> None:
         self.timeline.is_playing = self.capture is not None
+        self._chosen_step = Step()
         self._set_step(Step())
         self.changed.emit(Change.PLAYBACK | Change.STEP)
 
@@ -150,7 +155,7 @@ class Session:
         if is_other_model and isinstance(document, HmdDocument) and not focus.upload:
             self.workspace.show_model(document)
             focus = replace(self.links.node(document, focus.node), span=focus.span) if focus.node else focus
-        self.focus = focus
+        self.focus = self._chosen_focus = focus
         self.changed.emit(Change.FOCUS)
 
     def go_to(self, step: Step) -> None:
@@ -160,7 +165,8 @@ class Session:
             return
         self.timeline.is_playing = False
         self._set_step(step)
-        self.focus = self._subject_of(step)
+        self.focus = self._chosen_focus = self._subject_of(step)
+        self._chosen_step = step
         self.changed.emit(Change.STEP | Change.FOCUS)
 
     def step_by(self, count: int) -> None:
@@ -187,11 +193,14 @@ class Session:
         self.moment = Moment(step, self.workspace.loading.vram, self.frame)
 
     def _follow_documents(self) -> None:
-        if self._shown_path != (path := self.model.real_path if self.model else None):
-            self._shown_path, self.timeline.number, self.timeline.is_playing = path, 0, False
+        path = self.model.real_path if self.model else None
+        if self._paths[0] != path:
+            self.timeline.number, self.timeline.is_playing = 0, False
         self.timeline.follow_model(self.can_draw)
         self.frame = None
-        self.step, self.focus = Step(), Focus()
+        if self._paths != (paths := [path, *(each.real_path for each in self.workspace.documents)]):
+            self._paths, self._chosen_step, self._chosen_focus = paths, Step(), Focus()
+        self.step, self.focus = self._chosen_step, Focus()
         self._static_findings = self.workspace.findings(drawing=True)
         self._show_frame(Change.ALL)
 
@@ -211,7 +220,11 @@ class Session:
         calls = len(self.model.hmd.calls) if self.model else None
         self.steps = Steps(len(loaded.uploads), calls, len(self.capture.packets) if self.capture else 0)
         self._set_step(self.steps.at(self.steps.position(self.step)))
-        self.changed.emit(changes | Change.FRAME | Change.STEP | self._refocus() | self._gather_findings())
+        changes |= Change.FRAME | Change.STEP | self._refocus() | self._gather_findings()
+        if Change.DOCUMENTS in changes:
+            documents = self.workspace.loading.all_documents
+            self.focus = self.links.again(self._chosen_focus, documents, self.findings)
+        self.changed.emit(changes)
 
     def _refocus(self) -> Change:
         """A polygon is the same from frame to frame, but its packet is not."""

@@ -1,70 +1,30 @@
 """What is open, and the one VRAM that it shares. The window and the command line both work through this."""
 
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
 from formats.hmd.type_word import TypeWord
-from formats.layout import FormatError
 from gpu.vram import Rect
-from inspector.checks.catalogue import SEVERITIES
-from inspector.checks.engine import engine_findings
-from inspector.checks.layout import layout_findings
 from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import read_document
-from inspector.documents.scene import SceneDocument
 from inspector.errors import InspectorError
 from inspector.files import read_file, write_whole
 from inspector.findings import Finding
 from inspector.libhmd.setup import Setup
-from inspector.madnight.loader import LoadedScene, Pool, load_scene
-from inspector.setup_file import looks_like_setup, read_setup, write_setup
-from inspector.vram.loaded import LoadedVram
+from inspector.loading import Loading
+from inspector.repair.moves import History, Moves
+from inspector.setup_file import looks_like_setup
+from inspector.setups import Setups
 from inspector.vram.profiles import MADNIGHT, NO_PROFILE, Area, Profile
-from inspector.vram.textures import Texture
+from inspector.vram.textures import Place
 
 if TYPE_CHECKING:
     from inspector.libhmd.sorter import UserDrivers
-
-
-class Loading:
-    """The result of loading some documents in order. It is made again whenever they change."""
-
-    def __init__(self, documents: Iterable[Document]) -> None:
-        self.documents = tuple(documents)
-        self.pool: Pool = {}
-        self.scenes: dict[Document, LoadedScene] = {
-            each: load_scene(each, self.pool) for each in self.documents if isinstance(each, SceneDocument)
-        }
-        self.textures_of: dict[Document, list[Texture]] = {
-            each: list(self.scenes[each].textures if each in self.scenes else each.textures)
-            for each in self.documents
-        }
-        self.textures = [texture for textures in self.textures_of.values() for texture in textures]
-        self.vram = LoadedVram([upload for texture in self.textures for upload in texture.uploads])
-
-    @cached_property
-    def all_documents(self) -> list[Document]:
-        """Those that were opened, and those that their scenes read."""
-        return [
-            *self.documents,
-            *(asset for scene in self.scenes.values() for asset in scene.assets.values()),
-        ]
-
-    def findings(self, profile: Profile) -> list[Finding]:
-        findings = [
-            *(finding for document in self.documents for finding in document.findings),
-            *(finding for scene in self.scenes.values() for finding in scene.findings),
-            *layout_findings(self.vram.uploads, profile),
-            *engine_findings(self.vram.uploads),
-        ]
-        return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
 
 
 class Workspace:
@@ -75,8 +35,14 @@ class Workspace:
         self.documents: list[Document] = []
         self.model: HmdDocument | None = None  # the one whose frame is drawn
         self.drivers: UserDrivers = {}
-        self._setups: dict[Path, Setup] = {}
-        self._setup_paths: list[Path] = []
+        self.history = History()
+        self.chosen_profile: Profile | None = None
+        self.asset_root: Path | None = None
+        self.dumps_before: set[Path] = set()
+        self._setups = Setups()
+        self._dragged: Moves = {}
+        self._unreadable: list[Finding] = []
+        self._stored: Loading | None = None
         self._loading: Loading | None = None
         for path in paths:
             self.open(path)
@@ -84,24 +50,8 @@ class Workspace:
     def open(self, path: Path) -> Document:
         """A file that is already open is read again. A setup file opens its model."""
         data = read_file(path)
-        if looks_like_setup(data) or path.suffix.lower() == ".json":
-            return self._open_setup(path, data)
-        return self.add(read_document(path, data))
-
-    def _open_setup(self, path: Path, data: bytes) -> Document:
-        try:
-            name, setup = read_setup(data)
-        except FormatError as error:
-            raise InspectorError(f"{path}: not a usable setup file: {error}") from None
-        try:
-            model = read_document(path.parent / name, read_file(path.parent / name))
-        except InspectorError as error:
-            raise InspectorError(f"{path}: its model {error}") from None
-        if not isinstance(model, HmdDocument):
-            raise InspectorError(f"{path}: its model {model.path} is a {model.title}, not an HMD")
-        self._setups[model.real_path] = setup
-        self._setup_paths.append(path)
-        return self.add(model)
+        is_setup = looks_like_setup(data) or path.suffix.lower() == ".json"
+        return self.add(self._setups.open(path, data) if is_setup else read_document(path, data))
 
     def add(self, document: Document) -> Document:
         paths = [each.real_path for each in self.documents]
@@ -111,10 +61,41 @@ class Workspace:
         return document
 
     def close(self, *documents: Document) -> None:
+        closed = {each.real_path for each in self.stored.all_documents if self.opener_of(each) in documents}
+        self.history.forget({key for key in self.history.keys if key.path in closed})
         for document in documents:
             self.documents.remove(document)
-            self._setups.pop(document.real_path, None)
+            self._setups.forget(document.real_path)
+            self.dumps_before.discard(document.real_path)
+        self._unreadable = [
+            each for each in self._unreadable if each.place and each.place.document in self.documents
+        ]
         self._settle(self.model)
+
+    def reload(self) -> None:
+        """Read everything again. A file that cannot be read now stays as it was, with a finding."""
+        model, self._unreadable = self.model, []
+        if model:
+            self._setups.chosen[model.real_path] = self.setup  # or a new shape would be framed anew
+        for place, document in enumerate(self.documents):
+            try:
+                self.documents[place] = self._read_again(document)
+            except InspectorError as error:
+                message = f"{error}. Its last readable state is shown"
+                self._unreadable.append(
+                    Finding("file-unreadable", message, (document.asset,), Place(document))
+                )
+            if document is model and isinstance(again := self.documents[place], HmdDocument):
+                model = again
+        self._settle(model)
+
+    def _read_again(self, document: Document) -> Document:
+        if document.real_path in self._setups.files:
+            path, known = self._setups.files[document.real_path]
+            if (data := read_file(path)) != known:
+                return self._setups.open(path, data)
+        data = read_file(document.path)
+        return document if data == document.data else read_document(document.path, data)
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -124,9 +105,7 @@ class Workspace:
 
     def opener_of(self, document: Document | None) -> Document | None:
         """Itself if it was opened, or else the scene that loads it."""
-        scenes = (
-            scene for scene, loaded in self.loading.scenes.items() if document in loaded.assets.values()
-        )
+        scenes = (scene for scene, loaded in self.stored.scenes.items() if document in loaded.assets.values())
         return document if document in self.documents else next(scenes, None)
 
     def add_drivers(self, drivers: "UserDrivers") -> None:
@@ -135,53 +114,100 @@ class Workspace:
 
     def show_model(self, model: HmdDocument) -> None:
         if model is not self.model:
-            self._settle(model)
+            self.model = model
+            self.changed.emit()
+
+    def set_asset_root(self, root: Path | None) -> None:
+        self.asset_root = root
+        self._settle(self.model)
+
+    def set_dump_before(self, scene: Document, dumps: bool) -> None:
+        (self.dumps_before.add if dumps else self.dumps_before.discard)(scene.real_path)
+        self._settle(self.model)
+
+    def choose_profile(self, profile: Profile | None) -> None:
+        """None is whichever suits what is open."""
+        self.chosen_profile = profile
+        self.changed.emit()
+
+    def move(self, moves: Moves, is_final: bool = True) -> None:
+        """While a drag is under way its moves are not final, and leave no step to undo."""
+        self._dragged = {} if is_final else moves
+        if is_final and moves:
+            self.history.add(moves)
+        self._place_again()
+
+    def undo_or_redo(self, direction: int) -> None:
+        self.history.go(direction)
+        self._place_again()
+
+    @property
+    def moves(self) -> Moves:
+        """Those that differ from what the files say."""
+        uploads = (upload for texture in self.stored.textures for upload in texture.uploads)
+        stored = {upload.key: upload.rect[:2] for upload in uploads} if self.history.moves else {}
+        return {key: position for key, position in self.history.moves.items() if stored.get(key) != position}
+
+    @property
+    def unsaved_paths(self) -> set[Path]:
+        return {key.path for key, position in self.moves.items() if self.history.saved.get(key) != position}
 
     def _settle(self, model: HmdDocument | None) -> None:
         models = [each for each in self.documents if isinstance(each, HmdDocument)]
         self.model = model if model in models else next(reversed(models), None)
+        self._stored = None
+        self._place_again()
+
+    def _place_again(self) -> None:
         self._loading = None
         self.changed.emit()
 
     @property
+    def stored(self) -> Loading:
+        """As the files have it."""
+        if self._stored is None:
+            self._stored = Loading(self.documents, self.asset_root, self.dumps_before)
+        return self._stored
+
+    @property
     def loading(self) -> Loading:
+        """With the user's moves."""
         if self._loading is None:
-            self._loading = Loading(self.documents)
+            self._loading = self.stored.with_moves({**self.history.moves, **self._dragged})
         return self._loading
 
     @property
     def inputs(self) -> list[Path]:
-        return [*self._setup_paths, *(document.path for document in self.loading.all_documents)]
+        setups = (path for path, _ in self._setups.files.values())
+        return [*setups, *(document.path for document in self.stored.all_documents)]
 
     @property
     def setup(self) -> Setup:
-        if self.model is None:
-            return Setup()
-        return self._setups.get(self.model.real_path) or self.model.default_setup
+        return self._setups.of(self.model)
 
     def set_setup(self, setup: Setup) -> None:
         if self.model and setup != self.setup:
-            self._setups[self.model.real_path] = setup
+            self._setups.chosen[self.model.real_path] = setup
             self.setup_changed.emit()
 
     def save_setup(self, path: Path) -> None:
-        """It names the model by a relative path, so that the two can be moved together."""
         assert self.model
-        model, folder = self.model.real_path, path.resolve().parent
-        name = Path(os.path.relpath(model, folder)) if model.anchor == folder.anchor else model
-        assets = [document.path for document in self.loading.all_documents]
-        write_whole(path, write_setup(name.as_posix(), self.setup), assets)
+        assets = [document.path for document in self.stored.all_documents]
+        write_whole(path, self._setups.file_bytes(self.model, path), assets)
 
     def profile(self, drawing: bool = False) -> Profile:
         """A scene implies its engine's frame buffers. While a model is drawn, its screen is one."""
-        if self.loading.scenes:
+        if self.chosen_profile:
+            return self.chosen_profile
+        if self.stored.scenes:
             return MADNIGHT
-        if self.model and (drawing or self.model.real_path in self._setups):
+        if self.model and (drawing or self.model.real_path in self._setups.files):
             return Profile("The model's screen", (Area("the screen", Rect(0, 0, *self.setup.screen)),))
         return NO_PROFILE
 
     def findings(self, drawing: bool = False) -> list[Finding]:
-        return [each for each in self.loading.findings(self.profile(drawing)) if not self._has_driver(each)]
+        found = self.loading.findings(self.profile(drawing))
+        return [*self._unreadable, *(each for each in found if not self._has_driver(each))]
 
     def _has_driver(self, finding: Finding) -> bool:
         document = finding.place.document if finding.place else None

@@ -32,6 +32,7 @@ class LoadedScene:
     textures: list[Texture] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     assets: dict[str, Document] = field(default_factory=dict)  # the files that were read, by name
+    consulted: set[Path] = field(default_factory=set)  # where a change could alter what a name leads to
     found: int = 0
     missing: int = 0
 
@@ -70,6 +71,7 @@ class _Loader:
                 self.load_texture(item, item.entry.placement)
             elif (path := self.locate(item)) and item.entry.keyword == "scene":
                 self.include(item, path)
+        self.result.consulted |= self.resolver.consulted(self.result.missing > 0)
         return self.result
 
     def enqueue(self, ancestors: tuple[SceneDocument, ...]) -> None:
@@ -88,6 +90,7 @@ class _Loader:
             return path
         self.result.missing += 1
         if path:
+            self.result.consulted.add(path)
             cause = f"{path} is empty"
         elif near := self.resolver.find(name, exactly=False):
             cause = f"{near} differs from {printable(name)} in letter case or slashes"

@@ -18,16 +18,23 @@ class Resolver:
         self._folders = [folder, *folder.parents]
         self._root = root
         self._listings: dict[Path, set[str]] = {}
+        self._tocs: set[Path] = set()
         self.problems: list[str] = []
+
+    def consulted(self, with_folders: bool) -> set[Path]:
+        """Folders above the scene's own are left out: they change all the time."""
+        return self._tocs | (self._listings.keys() - self._folders[1:] if with_folders else set())
 
     @cached_property
     def _sources(self) -> list[Path | dict[str, Path]]:
         nearby = (folder / name for folder in self._folders for name in _TOC_PLACES)
         nearest_toc = next((toc for toc in nearby if os.path.isfile(toc)), None)  # noqa: PTH113 (never raises)
-        places = [place for place in (self._root, nearest_toc) if place]
+        root_toc = self._root and self._root / _TOC_PLACES[0]
+        places = [place for place in (root_toc, self._root, nearest_toc) if place and os.path.exists(place)]  # noqa: PTH110
         return [*(place if place.is_dir() else self._read_toc(place) for place in places), *self._folders]
 
     def _read_toc(self, toc: Path) -> dict[str, Path]:
+        self._tocs.add(toc)
         try:
             files = json.loads(read_file(toc))["files"]
             return {str(item.get("name", item["path"])): toc.parent / item["path"] for item in files}

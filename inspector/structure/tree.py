@@ -184,6 +184,15 @@ class Structure:
                 return self._regions[index]
         return None
 
+    def counterpart(self, other: Node) -> Node | None:
+        """The node at the same place as one of another tree."""
+        node = self.root
+        for each in [*other.ancestors, other][1:]:
+            if each.row >= node.row_count:
+                return None
+            node = node.child(each.row)
+        return node
+
     def node_of_call(self, call: int) -> Node:
         return self._node_of_call[call]
 

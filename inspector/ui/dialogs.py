@@ -24,6 +24,22 @@ def complain(parent: QWidget, title: str, messages: Iterable[str]) -> QMessageBo
     return box
 
 
+def ask(parent: QWidget, title: str, text: str, *answers: str) -> str | None:
+    """None if it is cancelled. The first answer is the default."""
+    box = QMessageBox(
+        QMessageBox.Icon.Question, title, printable(text), QMessageBox.StandardButton.Cancel, parent
+    )
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.exec()
+    box.deleteLater()
+    return next(
+        (answer for answer, button in zip(answers, buttons, strict=True) if button is box.clickedButton()),
+        None,
+    )
+
+
 def save_as(
     parent: QWidget, title: str, suggestion: Path, kinds: str, write: Callable[[Path], object]
 ) -> bool:

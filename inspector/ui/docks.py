@@ -18,6 +18,7 @@ from inspector.ui.panes.hex.pane import HexPane
 from inspector.ui.panes.motion.pane import MotionPane
 from inspector.ui.panes.ordering_table.pane import OrderingTablePane
 from inspector.ui.panes.pixel.pane import PixelPane
+from inspector.ui.panes.pool import PoolPane
 from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.structure import StructurePane
 from inspector.ui.panes.view.pane import ViewPane
@@ -41,7 +42,7 @@ COLUMNS = (
         27,
         (
             Cell(32, (CallsPane, BreakpointsPane, BudgetPane)),
-            Cell(33, (OrderingTablePane, GtePane)),
+            Cell(33, (OrderingTablePane, GtePane, PoolPane)),
             Cell(35, (FindingsPane, PixelPane, FatePane)),
         ),
     ),

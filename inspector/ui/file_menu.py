@@ -5,21 +5,25 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QMimeData, QObject, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from inspector.demos import DEMOS, is_demo
+from inspector.documents.base import Document
 from inspector.documents.registry import FORMATS
 from inspector.errors import InspectorError
 from inspector.session import Change, Session
 from inspector.text import printable
 from inspector.ui.dialogs import complain
+from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.widgets import action
 from inspector.user_drivers import load_drivers
+from inspector.watcher import Watcher
 
 _RECENT = "files/recent"
 _MOST_RECENT = 10
+_MILLISECONDS_BETWEEN_LOOKS = 250
 
 
 def dropped_paths(mime: QMimeData) -> list[Path]:
@@ -29,8 +33,9 @@ def dropped_paths(mime: QMimeData) -> list[Path]:
 class FileMenu(QObject):
     opened = Signal()
 
-    def __init__(self, window: QWidget, session: Session, settings: QSettings) -> None:
+    def __init__(self, window: QWidget, session: Session, settings: QSettings, layout: LayoutMenu) -> None:
         super().__init__(window)
+        self._layout = layout
         self._window, self._session, self._settings = window, session, settings
         self.open_action = action(self, "&Open...", self._ask, QKeySequence.StandardKey.Open, "open")
         self.recent = QMenu("Open &Recent", window)
@@ -40,6 +45,11 @@ class FileMenu(QObject):
             demos.addAction(action(self, title, partial(self._open_alone, path)))
         self._close = action(self, "&Close", self._close_selected, "Ctrl+W")
         self._close_all = action(self, "Close &All", self.close_all, "Ctrl+Shift+W")
+        session.closing_asked.connect(self._close_selected)
+        self._watcher = Watcher(session.workspace)
+        self._looking = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
+        self._looking.timeout.connect(self._look_for_changes)
+        self._looking.start()
         self.groups = [
             [self.open_action, self.recent.menuAction(), demos.menuAction()],
             [self._close, self._close_all],
@@ -51,7 +61,7 @@ class FileMenu(QObject):
     def open(self, paths: Sequence[Path]) -> None:
         """They join what is open, in one VRAM. Only a demo makes way."""
         workspace, complaints, opened = self._session.workspace, [], []
-        demos = [document for document in workspace.documents if is_demo(document.path)]
+        demos = [each for each in workspace.documents if is_demo(each.path) and not workspace.unsaved_paths]
         with workspace.changing():
             for path in paths:
                 try:
@@ -65,6 +75,7 @@ class FileMenu(QObject):
             shown = workspace.model if workspace.model in opened else opened[-1]
             self._session.select(self._session.links.node(shown, shown.structure.root))
             self.opened.emit()
+            self._layout.offer_a_root(opened)
         if complaints:
             complain(self._window, "Not opened", complaints)
 
@@ -72,16 +83,30 @@ class FileMenu(QObject):
         """After the present event, so that whoever sent it is not kept waiting."""
         QTimer.singleShot(0, self, partial(self.open, paths))
 
-    def close_all(self) -> None:
-        self._session.workspace.close(*self._session.workspace.documents)
+    def close(self, documents: list[Document]) -> bool:
+        may_close = self._layout.may_close(documents)
+        if may_close:
+            paths, workspace = {each.real_path for each in documents}, self._session.workspace
+            workspace.close(
+                *(each for each in workspace.documents if each.real_path in paths)
+            )  # it may have reloaded
+        return may_close
+
+    def close_all(self) -> bool:
+        return self.close(list(self._session.workspace.documents))
 
     def _open_alone(self, path: Path) -> None:
-        self.close_all()
-        self.open([path])
+        if self.close_all():
+            self.open([path])
 
     def _close_selected(self) -> None:
         workspace = self._session.workspace
-        workspace.close(workspace.opener_of(self._session.focus.document) or workspace.documents[-1])
+        self.close([workspace.opener_of(self._session.focus.document) or workspace.documents[-1]])
+
+    def _look_for_changes(self) -> None:
+        """Not while a dialog or a drag holds on to what is open."""
+        if not QApplication.activeModalWidget() and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self._watcher.look()
 
     def _ask(self) -> None:
         kinds = {kind.title: kind.extensions for kind in FORMATS} | {"Setup": (".json",)}

@@ -11,6 +11,7 @@ from inspector.errors import InspectorError
 from inspector.narration import step_line
 from inspector.session import Change, Session
 from inspector.steps import Step
+from inspector.text import printable
 from inspector.ui.dialogs import complain
 from inspector.ui.progress import Cancelled, run_with_progress
 from inspector.ui.widgets import action, plain_label
@@ -35,6 +36,7 @@ class Stepping(QObject):
         self.label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.label.setMinimumWidth(1)
         session.changed.connect(self._follow)
+        session.said.connect(self._say)
         self._follow(Change.ALL)
 
     def _follow(self, changes: Change) -> None:
@@ -43,6 +45,9 @@ class Stepping(QObject):
             for each in (*self.actions, *self.more):
                 each.setEnabled(len(self._session.steps) > 1)
             self.go_to.setEnabled(bool(self._session.workspace.documents))
+
+    def _say(self, remark: str) -> None:
+        self.label.setText(printable(remark))
 
     def _run(self, direction: int) -> None:
         """To the next call that a breakpoint matches, or else to that end of the frame."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from inspector.session import Change, Session
 from inspector.ui.docks import Docks
 from inspector.ui.file_menu import FileMenu, dropped_paths
+from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.pane import Pane
 from inspector.ui.playback import Playback
 from inspector.ui.stepping import Stepping
@@ -31,7 +32,8 @@ class Window(QMainWindow):
         self.resize((room * _SCREEN_SHARE).expandedTo(_SMALL_SCREEN).boundedTo(room))
         self.setAcceptDrops(True)
         self.docks = Docks(self, session)
-        self.files = FileMenu(self, session, settings)
+        self.layout_menu = LayoutMenu(self, session)
+        self.files = FileMenu(self, session, settings, self.layout_menu)
         self.stepping = Stepping(self, session)
         self.playback = Playback(session)
         self._add_menus()
@@ -60,6 +62,8 @@ class Window(QMainWindow):
         panes.addActions([dock.toggleViewAction() for dock in self.docks.docks.values()])
         groups: dict[str, list[list[QAction]]] = defaultdict(list)
         groups["File"] += self.files.groups
+        for name, entries in self.layout_menu.menus.items():
+            groups[name].append(entries)
         groups["Edit"] += [[self.stepping.go_to]]
         groups["Debug"] += [self.stepping.actions + self.stepping.more, self.playback.entries]
         groups["View"] += [[action(self, "&Frame Selection", self._frame_selection, "Space")]]
@@ -89,7 +93,8 @@ class Window(QMainWindow):
     def _follow(self, changes: Change) -> None:
         if changes & Change.DOCUMENTS:
             names = ", ".join(document.name for document in self.session.workspace.documents[:3])
-            self.setWindowTitle(f"{names} - {NAME}".replace("[*]", "[*][*]") if names else NAME)
+            self.setWindowTitle(f"{names.replace('[*]', '[*][*]')}[*] - {NAME}" if names else f"{NAME}[*]")
+            self.setWindowModified(bool(self.session.workspace.unsaved_paths))
 
     def _favour_what_matters(self) -> None:
         self.docks.favour(has_picture=self.session.model is not None)
@@ -116,5 +121,8 @@ class Window(QMainWindow):
         self.files.open_soon(dropped_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.layout_menu.may_close(self.session.workspace.documents):
+            event.ignore()
+            return
         self.settings.setValue(_GEOMETRY, self.saveGeometry())
         self.settings.setValue(_LAYOUT, self.saveState())

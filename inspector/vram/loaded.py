@@ -32,8 +32,7 @@ SUBCELLS = 4  # a picture of VRAM needs this many columns for each cell to show 
 
 def pieces_of(rect: Rect) -> list[Rect]:
     """Where it lands after wrapping."""
-    is_inside = 0 <= rect.x <= VRAM_WIDTH - rect.w and 0 <= rect.y <= VRAM_HEIGHT - rect.h
-    return [rect] if is_inside else [piece for piece, _ in wrapped_pieces(rect)]
+    return [piece for piece, _ in wrapped_pieces(rect)]
 
 
 class LoadedVram:

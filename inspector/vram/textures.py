@@ -1,6 +1,7 @@
 """Textures as they are placed, and the uploads that put them there."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from formats import tim
@@ -13,6 +14,12 @@ if TYPE_CHECKING:
 class Place(NamedTuple):
     document: "Document"
     offset: int | None = None
+
+
+class UploadKey(NamedTuple):
+    path: Path  # of the file that decides where it goes
+    name: str
+    is_clut: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +44,17 @@ class Texture:
     flags: int = 0  # of that entry
 
     @property
+    def key(self) -> tuple[Path, str]:
+        return (
+            (self.entry.document.real_path, self.asset) if self.entry else (self.source.real_path, self.name)
+        )
+
+    @property
+    def is_movable(self) -> bool:
+        """A model's own images are not: each of its polygons says where they are."""
+        return self.image is not None
+
+    @property
     def is_indexed(self) -> bool:
         return self.depth <= 8
 
@@ -59,6 +77,10 @@ class Upload(NamedTuple):
     @property
     def rect(self) -> Rect:
         return self.block.rect
+
+    @property
+    def key(self) -> UploadKey:
+        return UploadKey(*self.texture.key, self.is_clut)
 
     @property
     def label(self) -> str:

@@ -149,7 +149,7 @@ class StructurePane(Pane):
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             menu.addAction(
-                action(menu, f"Close {opener.name}".replace("&", "&&"), lambda: workspace.close(opener))
+                action(menu, f"Close {opener.name}".replace("&", "&&"), self.session.closing_asked.emit)
             )
             if self.session.capture and self.session.focus.calls:
                 menu.addAction(action(menu, "Mute or Unmute", self.session.mute_selection))

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QSettings
 
+from inspector.repair.moves import History
 from inspector.session import Session
 from inspector.ui.application import ask_for_core_profile
 from inspector.ui.window import Window
@@ -15,7 +16,9 @@ def open_window(qtbot, tmp_path):
     def show(*paths, can_draw=True):
         settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
         window = Window(Session(can_draw=can_draw), settings)
-        qtbot.addWidget(window)
+        qtbot.addWidget(
+            window, before_close_func=lambda _: setattr(window.session.workspace, "history", History())
+        )
         with qtbot.waitExposed(window):
             window.show_as_saved()
         window.activateWindow()

@@ -1,0 +1,1 @@
+"""Move textures in VRAM, find a layout without faults, and save it."""

@@ -1,0 +1,83 @@
+"""A scene or a TIM with the user's moves in it, and nothing else changed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from formats import tim
+from formats.layout import offset_of
+from formats.scenebin import AUTO, PAYLOADS, Entry, write_scenebin
+from inspector.documents.base import Document
+from inspector.documents.scene import ManifestDocument, SceneDocument
+from inspector.errors import InspectorError
+from inspector.repair.moves import Moves
+from inspector.vram.textures import UploadKey
+
+MANIFEST_SUFFIX = ".txt"
+
+
+def saved_bytes(document: Document, moves: Moves, suffix: str) -> bytes:
+    """A scene becomes a manifest if the suffix says so, and otherwise a SCENEBIN."""
+    if not isinstance(document, SceneDocument):
+        return _tim_bytes(document, moves)
+    if document.scene is None:
+        raise InspectorError(f"{document.path}: is not a readable scene, so it cannot be saved")
+    entries = moved_entries(document, moves)
+    if suffix.lower() != MANIFEST_SUFFIX:
+        return write_scenebin(entries)
+    if isinstance(document, ManifestDocument):
+        return _edited_manifest(document, entries)
+    return manifest_bytes(document, entries)
+
+
+def moved_entries(scene: SceneDocument, moves: Moves) -> list[Entry]:
+    """A repeat of an entry moves with it, so that the two still agree."""
+    firsts = {entry.name: entry.placement for entry in reversed(scene.entries) if entry.placement}
+    entries = []
+    for entry in scene.entries:
+        if (placement := entry.placement) and placement == firsts[entry.name]:
+            x, y = moves.get(UploadKey(scene.real_path, entry.name, False), placement[:2])
+            clut_x, clut_y = moves.get(UploadKey(scene.real_path, entry.name, True), placement[2:4])
+            entry = replace(entry, placement=placement._replace(x=x, y=y, clut_x=clut_x, clut_y=clut_y))
+        entries.append(entry)
+    return entries
+
+
+def _numbers(entry: Entry) -> list[str]:
+    numbers = (entry.placement or ())[: len(PAYLOADS.get(entry.keyword, ()))]
+    return ["auto" if number == AUTO else str(number) for number in numbers]
+
+
+def manifest_bytes(scene: Document, entries: Sequence[Entry]) -> bytes:
+    for entry in entries:
+        if not re.fullmatch("[!-~]+", entry.name):
+            raise InspectorError(
+                f"{scene.path}: a manifest cannot hold the name {entry.name!r}; save a SCENEBIN"
+            )
+    return "".join(
+        " ".join([entry.keyword, entry.name, *_numbers(entry)]) + "\n" for entry in entries
+    ).encode()
+
+
+def _edited_manifest(scene: SceneDocument, entries: Sequence[Entry]) -> bytes:
+    """Only the numbers that differ are replaced, so comments, spacing and line ends stay."""
+    parts, done = [], 0
+    for old, new in zip(scene.entries, entries, strict=True):
+        if old != new and old.record:
+            words = list(re.compile(rb"\S+").finditer(scene.data, old.record.offset, old.record.end))
+            for word, was, now in zip(
+                words[-len(_numbers(old)) :], _numbers(old), _numbers(new), strict=False
+            ):
+                if was != now:
+                    parts += [scene.data[done : word.start()], now.encode()]
+                    done = word.end()
+    return b"".join([*parts, scene.data[done:]])
+
+
+def _tim_bytes(document: Document, moves: Moves) -> bytes:
+    data = bytearray(document.data)
+    for upload in (upload for texture in document.textures for upload in texture.uploads):
+        for name, value in zip("xy", moves.get(upload.key, ()), strict=False):
+            start = upload.block.record + offset_of(tim.BLOCK, name)
+            data[start : start + 2] = value.to_bytes(2, "little")
+    return bytes(data)
