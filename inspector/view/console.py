@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gpu.vram import STP_BIT, to_rgba
 from inspector.camera import FARTHEST, Doubles, Orbit, framed, half_view
-from inspector.documents.base import Document
 from inspector.errors import InspectorError
 from inspector.libhmd.capture import Fate, Indices
 from inspector.libhmd.setup import LookAt, Setup
@@ -37,8 +36,8 @@ class ConsoleMode(Mode):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.magnifier = Magnifier(self._setup.screen, self.size)
-        self._model: Document | None = None
-        self._first_setups: WeakKeyDictionary[Document, Setup] = WeakKeyDictionary()
+        self._path: Path | None = None  # a model that is read again keeps its view
+        self._first_setups: dict[Path | None, Setup] = {}
         self._unrounded: tuple[LookAt, Orbit] | None = None
         self._triangles: Floats | None = None
 
@@ -48,10 +47,13 @@ class ConsoleMode(Mode):
 
     def follow(self, changes: Change) -> None:
         model, pixel = self.session.model, self.session.focus.pixel
-        if model is not self._model or tuple(self.magnifier.screen) != self._setup.screen:
-            self._model, self.magnifier = model, Magnifier(self._setup.screen, self.size)
-        if model:
-            self._first_setups.setdefault(model, self.session.workspace.setup)
+        path = model.real_path if model else None
+        if path != self._path or tuple(self.magnifier.screen) != self._setup.screen:
+            self._path, self.magnifier = path, Magnifier(self._setup.screen, self.size)
+        if changes & Change.DOCUMENTS:
+            paths = {each.real_path for each in self.session.workspace.documents}
+            known = {path: self.session.workspace.setup} | self._first_setups
+            self._first_setups = {each: setup for each, setup in known.items() if each in paths}
         if changes & Change.FRAME:
             self._triangles = None
         if changes & Change.STEP:
@@ -172,7 +174,7 @@ class ConsoleMode(Mode):
 
     def reset(self) -> None:
         self.magnifier.zoom = 1
-        if self.session.model and (first := self._first_setups.get(self.session.model)):
+        if first := self._first_setups.get(self._path):
             workspace = self.session.workspace
             workspace.set_setup(replace(workspace.setup, view=first.view, file_camera=first.file_camera))
 

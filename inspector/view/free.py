@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from inspector.camera import Doubles, Orbit
-from inspector.documents.base import Document
 from inspector.focus import Focus
 from inspector.libhmd.capture import Fate, Indices
 from inspector.mesh import Floats, Mesh, without_strays
@@ -30,7 +30,7 @@ class FreeMode(Mode):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._model: Document | None = None
+        self._path: Path | None = None
         self._moved: Orbit | None = None
         self._has_ghosts = False
 
@@ -44,8 +44,8 @@ class FreeMode(Mode):
         return side.framing(without_strays(mesh.points), self._half_view)
 
     def follow(self, changes: Change) -> None:
-        if self.session.model is not self._model:
-            self._model, self._moved = self.session.model, None
+        if self._path != (path := self.session.model.real_path if self.session.model else None):
+            self._path, self._moved = path, None
         if changes & Change.FRAME:
             vars(self).pop("_vertices", None)
         if changes & Change.STEP:

@@ -1,0 +1,153 @@
+import os
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from gpu.vram import Rect
+from inspector.libhmd.setup import LookAt, Setup
+from inspector.steps import Phase, Step
+from inspector.ui import layout_menu
+from inspector.ui.panes.pool import PoolPane
+from tests.inspector.ui.driving import complaints, front, menu_entry, press, rows
+from tests.samples import GREEN, tim, two_squares, write
+
+MANIFEST = "# level one\r\ntexture A.TIM  320 0 0 240\r\n\r\ntexture B.TIM\t320 0 0 241\r\n"
+
+
+@pytest.fixture
+def scene(tmp_path):
+    write(tmp_path / "A.TIM", tim())
+    write(tmp_path / "B.TIM", tim(colour=GREEN)[:-2] + b"\x22\x22")
+    return write(tmp_path / "scene.txt", MANIFEST)
+
+
+@pytest.fixture
+def answers(monkeypatch):
+    """What the user will reply to each question."""
+    replies = []
+    monkeypatch.setattr(layout_menu, "ask", lambda *_: replies.pop(0))
+    return replies
+
+
+def codes(window):
+    return [finding.code for finding in window.session.findings]
+
+
+def move_last(window, position):
+    workspace = window.session.workspace
+    workspace.move({workspace.loading.vram.uploads[-1].key: position})
+
+
+def rewrite(qtbot, window, path, contents):
+    with qtbot.waitCallback() as callback:
+        window.session.changed.connect(callback)
+        write(path, contents)
+        os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))
+    window.session.changed.disconnect(callback)
+
+
+def test_auto_pack_cures_the_overlap_and_can_be_undone(open_window, scene):
+    window = open_window(scene)
+    seen = [codes(window)]
+    for key in ("Ctrl+P", "Ctrl+Z", "Ctrl+Shift+Z"):
+        press(window, key)
+        seen.append(codes(window))
+    assert seen == [["vram-overlap"], [], ["vram-overlap"], []]
+    assert window.isWindowModified() and scene.read_bytes() == MANIFEST.encode()
+
+
+def test_saving_changes_only_the_numbers(open_window, scene, monkeypatch):
+    window = open_window(scene)
+    move_last(window, (384, 0))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(scene), ""))
+    press(window, "Ctrl+S")
+    assert scene.read_bytes() == MANIFEST.replace("\t320", "\t384").encode()
+    assert not window.isWindowModified()
+
+
+def test_saving_never_replaces_another_input(open_window, scene, monkeypatch):
+    window = open_window(scene)
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(scene.with_name("A.TIM")), ""))
+    menu_entry(window, "File", "Save Scene").trigger()
+    assert "is an input" in complaints(window)[0] and scene.with_name("A.TIM").read_bytes() == tim()
+
+
+def test_moved_tims_are_overwritten_only_when_asked(open_window, scene, answers):
+    paths = [scene.with_name(name) for name in ("A.TIM", "B.TIM")]
+    window = open_window(*paths)
+    images = [each for each in window.session.workspace.loading.vram.uploads if not each.is_clut]
+    window.session.workspace.move({each.key: (704 + 64 * i, 0) for i, each in enumerate(images)})
+    answers += [None, "Overwrite"]
+    press(window, "Ctrl+S")
+    assert paths[0].read_bytes() == tim()
+    press(window, "Ctrl+S")
+    assert paths[0].read_bytes() == tim(position=(704, 0))
+
+
+def test_closing_warns_of_unsaved_moves(open_window, scene, answers):
+    window = open_window(scene)
+    move_last(window, (384, 0))
+    answers += [None, None, "Discard"]
+    assert not window.close()
+    press(window, "Ctrl+W")
+    assert window.session.workspace.documents
+    press(window, "Ctrl+W")
+    assert not window.session.workspace.documents and not window.isWindowModified()
+
+
+def test_a_half_written_scene_loses_neither_the_selection_nor_the_moves(open_window, qtbot, scene):
+    window = open_window(scene)
+    move_last(window, (384, 0))
+    window.session.go_to(Step(Phase.LOAD, 3))
+    rewrite(qtbot, window, scene, MANIFEST[:-9])
+    assert codes(window) == ["scene-invalid"]
+    rewrite(qtbot, window, scene, "# a new first line\n" + MANIFEST)
+    assert codes(window) == [] and window.session.step == Step(Phase.LOAD, 3)
+    assert window.session.focus.rect == Rect(384, 0, 4, 16) and "B.TIM" in window.session.focus.node.label
+
+
+def test_a_half_written_model_loses_neither_the_polygon_nor_the_camera(open_window, qtbot, tmp_path):
+    model = write(tmp_path / "a.hmd", two_squares())
+    window = open_window(model)
+    session, setup = window.session, Setup(view=LookAt((500, 0, -1900)))
+    session.workspace.set_setup(setup)
+    session.go_to(Step(Phase.CALL, 1))
+    session.select(session.links.polygons((1,)))
+    for contents in (b"", two_squares()[:-60], two_squares() + bytes(4)):
+        rewrite(qtbot, window, model, contents)
+        assert bool(session.findings) == (len(contents) < len(two_squares()))
+    assert (session.focus.polygon, session.step, session.workspace.setup) == (1, Step(Phase.CALL, 1), setup)
+
+
+def test_a_missing_texture_is_picked_up_when_it_appears(open_window, qtbot, scene):
+    scene.with_name("B.TIM").unlink()
+    window = open_window(scene)
+    assert codes(window) == ["asset-missing"]
+    rewrite(qtbot, window, scene.with_name("B.TIM"), tim())
+    assert codes(window) == []
+
+
+def test_the_root_is_asked_for_when_nothing_resolves(
+    open_window, scene, answers, tmp_path_factory, monkeypatch
+):
+    answers.append("Choose Folder...")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(scene.parent))
+    window = open_window(write(tmp_path_factory.mktemp("elsewhere") / "scene.txt", MANIFEST))
+    assert codes(window) == ["vram-overlap"]
+
+
+def test_a_second_scene_keeps_the_pool_unless_it_is_dumped(open_window, scene):
+    window = open_window(scene, write(scene.with_name("next.txt"), "texture B.TIM 336 64 16 242"))
+    pane = front(window, PoolPane)
+    assert rows(pane.table, 1)[:3] == ["A.TIM", "B.TIM", "free"] and "duplicate-texture" in codes(window)
+    pane.dump.trigger()
+    assert rows(pane.table, 1)[:2] == ["B.TIM", "free"] and len(window.session.moment.loaded.uploads) == 6
+    assert (rows(pane.table, 3)[0], rows(pane.table, 4)[0]) == ("16,64 ≠ 64,64", "3c90 ≠ 3c81")
+
+
+def test_a_profile_adds_its_frame_buffers(open_window, tmp_path):
+    window = open_window(write(tmp_path / "a.tim", tim()))
+    menu_entry(window, "Edit", "Frame Buffers", "Psy-Q NTSC").trigger()
+    assert codes(window) == []
+    menu_entry(window, "Edit", "Frame Buffers", "Psy-Q PAL").trigger()
+    assert codes(window) == ["framebuffer-overlap"]
