@@ -8,7 +8,9 @@ from pathlib import Path
 from inspector.checks.catalogue import SEVERITIES
 from inspector.checks.engine import engine_findings
 from inspector.checks.layout import layout_findings
+from inspector.checks.sampling import sampling_findings
 from inspector.documents.base import Document
+from inspector.documents.hmd import HmdDocument
 from inspector.documents.scene import SceneDocument
 from inspector.findings import Finding
 from inspector.madnight.loader import LoadedScene, Pool, load_scene
@@ -48,7 +50,8 @@ class Loading:
 
     @cached_property
     def vram(self) -> LoadedVram:
-        return LoadedVram([upload for texture in self.textures for upload in texture.uploads])
+        models = [each.pose for each in self.documents if isinstance(each, HmdDocument)]
+        return LoadedVram([upload for texture in self.textures for upload in texture.uploads], models)
 
     @cached_property
     def all_documents(self) -> list[Document]:
@@ -70,5 +73,6 @@ class Loading:
             *(finding for scene in self.scenes.values() for finding in scene.findings),
             *layout_findings(self.vram.uploads, profile),
             *engine_findings(self.vram.uploads),
+            *sampling_findings(self.documents, self.vram, profile),
         ]
         return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))

@@ -23,7 +23,7 @@ class Moment:
     def loaded(self) -> LoadedVram:
         """The uploads so far, without anything that was drawn."""
         if self.step.phase is Phase.LOAD:
-            return LoadedVram(self._all_loaded.uploads[: self.step.number + 1])
+            return LoadedVram(self._all_loaded.uploads[: self.step.number + 1], self._all_loaded.models)
         return self._all_loaded
 
     @cached_property

@@ -1,6 +1,6 @@
 """VRAM after a sequence of uploads, and who wrote each cell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,7 +23,10 @@ from gpu.vram import (
     to_rgba,
     wrapped_pieces,
 )
+from inspector.libhmd.capture import Indices
+from inspector.libhmd.rest_pose import RestPose
 from inspector.vram.textures import Block, Texture, Upload
+from inspector.vram.usage import Mask, usage_of
 
 NOBODY = -1
 TRUE_COLOUR = 24
@@ -36,8 +39,9 @@ def pieces_of(rect: Rect) -> list[Rect]:
 
 
 class LoadedVram:
-    def __init__(self, uploads: Sequence[Upload]) -> None:
-        self.uploads = tuple(uploads)
+    def __init__(self, uploads: Sequence[Upload], models: Sequence[RestPose] = ()) -> None:
+        """The models' polygons say how the textures are meant to be read."""
+        self.uploads, self.models = tuple(uploads), models
         self.cells = blank_vram()
         for upload in self.uploads:
             store(self.cells, upload.rect, upload.block.cells)
@@ -55,6 +59,19 @@ class LoadedVram:
         index = self.owners[y % VRAM_HEIGHT, x % VRAM_WIDTH]
         return None if index == NOBODY else self.uploads[index]
 
+    def fate_of(self, uploads: Iterable[Upload]) -> tuple[Mask, Mask]:
+        """The cells that some uploads wrote, and those of them that now hold something else."""
+        is_written, is_lost = np.zeros((2, VRAM_HEIGHT, VRAM_WIDTH), bool)
+        for upload in uploads:
+            for piece, source in wrapped_pieces(upload.rect):
+                is_written[piece.slices] = True
+                is_lost[piece.slices] |= self.cells[piece.slices] != upload.block.cells[source.slices]
+        return is_written, is_lost
+
+    @cached_property
+    def is_overwritten(self) -> Mask:
+        return self.fate_of(self.uploads)[1]
+
     def has_loaded(self, block: Block | None) -> bool:
         return block in self._blocks
 
@@ -71,7 +88,7 @@ class LoadedVram:
 
     @cached_property
     def natural_picture(self) -> Pixels:
-        """Each cell in the depth and first palette of the texture that wrote it, SUBCELLS columns wide."""
+        """Each cell as polygons read it, or else in its texture's first palette, SUBCELLS columns wide."""
         depths = [CELL_BITS if upload.is_clut else upload.texture.depth for upload in self.uploads]
         depth_of_cell = np.array([*depths, CELL_BITS], np.uint8)[self.owners]  # NOBODY takes the last
         colours = np.repeat(self.cells[..., None], SUBCELLS, axis=2)
@@ -83,7 +100,48 @@ class LoadedVram:
         picture = to_rgba(colours)
         for index in np.unique(self.owners[depth_of_cell == TRUE_COLOUR]).tolist():
             self._paint_true_colour(picture, index)
+        for cells, used in self._used_colours:
+            picture.reshape(-1, SUBCELLS, 4)[cells] = to_rgba(used)
         return picture.reshape(VRAM_HEIGHT, VRAM_WIDTH * SUBCELLS, -1)
+
+    def as_used(self, texture: Texture) -> Pixels | None:
+        """Its texels, each region in the palette that polygons use. None if no polygon reads it."""
+        if texture.pixels is None or texture.depth == TRUE_COLOUR:
+            return None
+        rect, is_used = texture.pixels.rect, np.zeros(self.cells.shape, np.uint16)
+        colours = np.zeros((*self.cells.shape, SUBCELLS), np.uint16)
+        for cells, used in self._used_colours:
+            is_used.ravel()[cells], colours.reshape(-1, SUBCELLS)[cells] = True, used
+        is_used = fetch(is_used, rect)
+        if not is_used.any():
+            return None
+        palette = next(iter(self.palettes(texture)), None) if texture.is_indexed else None
+        step = SUBCELLS * texture.depth // CELL_BITS
+        plain = np.repeat(texel_colours(fetch(self.cells, rect), texture.depth, palette), step, axis=1)
+        shown = np.where(
+            np.repeat(is_used, SUBCELLS, axis=1), fetch(colours, rect).reshape(plain.shape), plain
+        )
+        return texture_rgba(shown[:, ::step], CELL_BITS, None)
+
+    @cached_property
+    def _used_colours(self) -> list[tuple[Indices, Cells]]:
+        return [each for model in self.models for each in self._colours_used_by(model)]
+
+    def _colours_used_by(self, model: RestPose) -> Iterator[tuple[Indices, Cells]]:
+        """Cells of images, and SUBCELLS colours for each. A palette that is not loaded is passed over."""
+        usage, stored, owners = usage_of(model), self.cells.ravel(), self.owners.ravel()
+        texels = usage.texels
+        starts = usage.palette_starts[texels.last_readers]
+        is_image = np.array([*(not upload.is_clut for upload in self.uploads), False])[owners[texels.cells]]
+        is_shown = is_image & ((texels.depths == CELL_BITS) | (owners[starts] != NOBODY))
+        for depth in np.unique(texels.depths[is_shown]).tolist():
+            chosen = is_shown & (texels.depths == depth)
+            cells = texels.cells[chosen]
+            colours = stored[cells][:, None]
+            if depth < CELL_BITS:
+                y, x = np.divmod(starts[chosen][:, None], VRAM_WIDTH)
+                colours = self.cells[y, (x + palette_indices(colours, depth)) % VRAM_WIDTH]
+            yield cells, np.repeat(colours, SUBCELLS * depth // CELL_BITS, axis=1)
 
     def _first_palettes(self, depth: int) -> Cells:
         """A row for each upload. One without a CLUT gets greys."""

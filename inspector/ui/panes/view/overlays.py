@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 import numpy as np
 
 from inspector.camera import Doubles
+from inspector.checks.sampling import SAMPLING_CODES
 from inspector.explain.fates import FATE_NAMES
 from inspector.libhmd.capture import Fate
 from inspector.text import counted
@@ -131,6 +132,32 @@ class Ghosts(Overlay[FreeMode]):
             yield f"Selected polygon: {FATE_NAMES[Fate(mode.fates[polygon])]}"
 
 
+class TextureFaults(Overlay[Mode]):
+    text, key, starts_on = "Te&xture Faults", "X", True
+    _COLOUR = "#ff5a3c"
+
+    def layers(self, mode: Mode) -> Iterator[Layer]:
+        if (polygons := self._polygons(mode)) and (mesh := mode.session.mesh):
+            shown = mode.shown(mesh)
+            if len(chosen := shown[np.isin(mesh.faces[shown], list(polygons))]):
+                triangles = mode.triangles(mesh)[chosen]
+                # Spokes to the middle, so that colour is not the only sign.
+                middles = np.broadcast_to(triangles.mean(axis=1, keepdims=True), triangles.shape)
+                yield Lines(np.stack([triangles, middles], axis=2).reshape(-1, 2, 3), self._COLOUR, 0.5)
+                yield Lines(edges(triangles)[mesh.is_side[chosen]], self._COLOUR, 0.9, 1.5)
+
+    def legend(self, mode: Mode) -> Iterator[Entry]:
+        if polygons := self._polygons(mode):
+            text = f"{counted(len(polygons), 'polygon')} with a texture fault"
+            yield Entry(text, self._COLOUR, "\N{SQUARE WITH DIAGONAL CROSSHATCH FILL}")
+
+    @staticmethod
+    def _polygons(mode: Mode) -> set[int]:
+        faults = (each for each in mode.session.findings if each.code in SAMPLING_CODES)
+        own = (each for each in faults if each.place and each.place.document is mode.session.model)
+        return {polygon for each in own for polygon in each.polygons}
+
+
 class HeatMap(Overlay[ConsoleMode]):
     text, key, only_in = "&Overdraw", "O", ConsoleMode
 
@@ -172,6 +199,7 @@ OVERLAYS: tuple[Overlay[Any], ...] = (
     DepthErrors(),
     Ghosts(),
     Wireframe(),
+    TextureFaults(),
     Normals(),
     Skeleton(),
     Selection(),
