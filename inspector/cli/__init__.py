@@ -19,6 +19,7 @@ COMMANDS = {
     "trace": "print a model's driver calls and ordering table as JSON",
     "render": "write the picture that the console would draw",
     "explain": "print every packet that covered a pixel, and what it did there",
+    "pack": "write a scene with its textures placed without faults",
 }
 COULD_NOT_RUN = 2
 _INTERRUPTED = 130

@@ -1,5 +1,6 @@
 """A scene or a TIM with the user's moves in it, and nothing else changed."""
 
+import codecs
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,14 +21,24 @@ def saved_bytes(document: Document, moves: Moves, suffix: str) -> bytes:
     """A scene becomes a manifest if the suffix says so, and otherwise a SCENEBIN."""
     if not isinstance(document, SceneDocument):
         return _tim_bytes(document, moves)
-    if document.scene is None:
-        raise InspectorError(f"{document.path}: is not a readable scene, so it cannot be saved")
-    entries = moved_entries(document, moves)
+    return scene_bytes(document, moved_entries(document, moves), suffix)
+
+
+def scene_bytes(scene: SceneDocument, entries: Sequence[Entry | None], suffix: str) -> bytes:
+    """The first entries stand for the scene's own, one for one. None leaves one out."""
+    if scene.scene is None:
+        raise InspectorError(f"{scene.path}: is not a readable scene, so it cannot be saved")
+    present = [entry for entry in entries if entry]
     if suffix.lower() != MANIFEST_SUFFIX:
-        return write_scenebin(entries)
-    if isinstance(document, ManifestDocument):
-        return _edited_manifest(document, entries)
-    return manifest_bytes(document, entries)
+        return write_scenebin(present)
+    if not isinstance(scene, ManifestDocument):
+        return manifest_bytes(scene, present)
+    own = len(scene.entries)
+    edited = _edited_manifest(scene, entries[:own])
+    added = manifest_bytes(scene, [entry for entry in entries[own:] if entry])
+    if added and not edited.endswith((b"\n", b"\r")):
+        added = b"\n" + added
+    return edited + (added.replace(b"\n", b"\r\n") if b"\r\n" in edited else added)
 
 
 def moved_entries(scene: SceneDocument, moves: Moves) -> list[Entry]:
@@ -59,19 +70,29 @@ def manifest_bytes(scene: Document, entries: Sequence[Entry]) -> bytes:
     ).encode()
 
 
-def _edited_manifest(scene: SceneDocument, entries: Sequence[Entry]) -> bytes:
+def _edited_manifest(scene: SceneDocument, entries: Sequence[Entry | None]) -> bytes:
     """Only the numbers that differ are replaced, so comments, spacing and line ends stay."""
     parts, done = [], 0
     for old, new in zip(scene.entries, entries, strict=True):
-        if old != new and old.record:
-            words = list(re.compile(rb"\S+").finditer(scene.data, old.record.offset, old.record.end))
-            for word, was, now in zip(
-                words[-len(_numbers(old)) :], _numbers(old), _numbers(new), strict=False
-            ):
-                if was != now:
-                    parts += [scene.data[done : word.start()], now.encode()]
-                    done = word.end()
+        if old != new:
+            for start, end, text in _line_edits(scene, old, new):
+                parts += [scene.data[done:start], text]
+                done = end
     return b"".join([*parts, scene.data[done:]])
+
+
+def _line_edits(scene: SceneDocument, old: Entry, new: Entry | None) -> list[tuple[int, int, bytes]]:
+    assert old.record
+    start, end = old.record.offset, old.record.end
+    if scene.data.startswith(codecs.BOM_UTF8, start):
+        start += len(codecs.BOM_UTF8)
+    if new is None:
+        return [(start, start, b"# ")]
+    if new.keyword != old.keyword:
+        return [(start, end, manifest_bytes(scene, [new]).rstrip())]
+    words = list(re.compile(rb"\S+").finditer(scene.data, start, end))[-len(_numbers(old)) :]
+    numbers = zip(words, _numbers(old), _numbers(new), strict=False)
+    return [(*word.span(), now.encode()) for word, was, now in numbers if was != now]
 
 
 def _tim_bytes(document: Document, moves: Moves) -> bytes:
