@@ -17,11 +17,11 @@ from gpu.vram import (
     page_number,
 )
 from inspector.findings import Finding
-from inspector.vram.loaded import LoadedVram, pieces_of
+from inspector.vram.loaded import NOBODY, LoadedVram, pieces_of
 from inspector.vram.profiles import Profile
 
 AREA_COLOUR, TEXTURE_COLOUR, CLUT_COLOUR, FAULT_COLOUR = "#5aa9ff", "#e8e8e8", "#7ee0b0", "#ff4d4d"
-GRID_COLOUR, PAGE_COLOUR = "#3c3c46", "#8e8e9c"
+GRID_COLOUR, PAGE_COLOUR, FREE_COLOUR = "#3c3c46", "#8e8e9c", "#c9e87a"
 PAGES = [
     Rect(x, y, PAGE_WIDTH, PAGE_HEIGHT)
     for y in range(0, VRAM_HEIGHT, PAGE_HEIGHT)
@@ -67,6 +67,15 @@ class Marks:
         )
 
 
+def free_shares(vram: LoadedVram, profile: Profile) -> list[float]:
+    """How much of each of PAGES neither an upload nor an area has taken."""
+    is_free = vram.owners == NOBODY
+    for area in profile.areas:
+        for piece in pieces_of(area.rect):
+            is_free[piece.slices] = False
+    return [float(is_free[page.slices].mean()) for page in PAGES]
+
+
 def clipped(boxes: Boxes, view: Rect) -> Boxes:
     """What lies outside is left with no width or no height."""
     low, high = (view.x, view.y), (view.x + view.w, view.y + view.h)
@@ -79,6 +88,7 @@ class Label(NamedTuple):
     colour: str
     box: Rect  # in pixels
     is_upright: bool = True  # or else it reads downwards
+    name: str = ""  # in full
 
 
 class Labeller:
@@ -105,7 +115,8 @@ class Labeller:
                 name, box = kind.names[index], Rect(*boxes[index].tolist())
                 if kind is marks.cluts and self._is_crowded(box, boxes):
                     name = "CLUTs"  # one name would seem to be that of them all
-                yield from self._first_free(self._places(name, kind.colour, box, kind is marks.cluts))
+                for label in self._first_free(self._places(name, kind.colour, box, kind is marks.cluts)):
+                    yield label._replace(name=name)
         for page, row in zip(PAGES, clipped(project(np.array(PAGES)), self._view).tolist(), strict=True):
             text, (x, y, w, h) = str(page_number(page.x, page.y)), row
             corner = Rect(x + w - self._width(text), y + h - self._line, self._width(text), self._line)
@@ -113,6 +124,20 @@ class Labeller:
             is_clear = under.all() == under.any() and not (screen and screen.intersection(corner))
             if corner.w <= w and corner.h <= h and is_clear:
                 yield from self._first_free([Label(text, PAGE_COLOUR, corner)])
+
+    def figures(self, shares: Sequence[float], project: Projection) -> Iterator[Label]:
+        """The free space, in the middle of each page. Only an empty page has 100%, and a full one 0%."""
+        pages = clipped(project(np.array(PAGES)), self._view).tolist()
+        for share, (x, y, w, h) in zip(shares, pages, strict=False):
+            figure = f"{max(int(share * 100), int(share > 0))}%"
+            is_upright = self._measure("100%") + 2 <= w
+            text = figure if is_upright and w < self._width("100% free") else f"{figure} free"
+            size = (min(self._width(text), w), self._line) if is_upright else (self._line, self._width(text))
+            if size[0] <= w and size[1] <= h:
+                box = Rect(x + (w - size[0]) // 2, y + (h - size[1]) // 2, *size)
+                yield from self._first_free(
+                    [Label(text, FREE_COLOUR if share else PAGE_COLOUR, box, is_upright)]
+                )
 
     def _is_crowded(self, box: Rect, boxes: Boxes) -> bool:
         x, y, w, h = boxes.T

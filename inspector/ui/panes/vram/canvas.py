@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QMargins, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsRectItem
 
@@ -107,8 +107,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         for layer in self._layers:
             layer.update()
 
-    def _under(self, event: QMouseEvent | QWheelEvent) -> QPointF:
-        return self.to_screen.inverted()[0].map(event.position() + QPointF(0.5, 0.5))
+    def under(self, event: QMouseEvent | QWheelEvent) -> QPointF:
+        return self.cell_at(event.position())
+
+    def cell_at(self, pixel: QPoint | QPointF) -> QPointF:
+        return self.to_screen.inverted()[0].map(QPointF(pixel) + QPointF(0.5, 0.5))
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -122,7 +125,7 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         factor = self.zoom / max(min(_LEAST_ZOOM, self.zoom), min(wanted, _MOST_ZOOM))
         self._let_go()
         self._box.setRange(self._box.viewRect(), padding=0)
-        self._box.scaleBy((factor, factor), self._under(event))
+        self._box.scaleBy((factor, factor), self.under(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()
@@ -133,11 +136,11 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
         super().mouseReleaseEvent(event)
         is_still = (event.position() - self._pressed_at).manhattanLength() < QApplication.startDragDistance()
         if is_still and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit(self._under(event))
+            self.clicked.emit(self.under(event))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        self.pointer = self._under(event)
+        self.pointer = self.under(event)
         self.hovered.emit()
 
     def leaveEvent(self, event: QEvent) -> None:

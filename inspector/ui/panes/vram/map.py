@@ -1,15 +1,25 @@
 """The whole of VRAM, with its pages, owners, faults and the selection marked."""
 
 import numpy as np
-from PySide6.QtCore import QMargins, QRect, QRectF, Qt
+from PySide6.QtCore import QMargins, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QTransform
 
-from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, VRAM_HEIGHT, VRAM_WIDTH, WHOLE_VRAM, Cells, Rect, to_rgba
+from gpu.vram import (
+    PAGE_HEIGHT,
+    PAGE_WIDTH,
+    VRAM_HEIGHT,
+    VRAM_WIDTH,
+    WHOLE_VRAM,
+    Cells,
+    Pixels,
+    Rect,
+    to_rgba,
+)
 from inspector.ui.panes.vram import painting
 from inspector.ui.panes.vram.canvas import BACKDROP, Canvas
 from inspector.ui.panes.vram.selection import Highlight
 from inspector.ui.theme import tint
-from inspector.vram.annotated import PAGE_COLOUR, PAGES, Boxes, Labeller, Marks
+from inspector.vram.annotated import AREA_COLOUR, PAGE_COLOUR, PAGES, Boxes, Label, Labeller, Marks
 from inspector.vram.loaded import SUBCELLS, LoadedVram, pieces_of
 
 _EDGE = 5
@@ -26,7 +36,9 @@ class VramMap(Canvas):
         self._drawn: Rect | None = None
         self._highlight = Highlight()
         self._raw = QImage()
-        self._loaded, self._screen = self.add_picture(), self.add_picture()
+        self._free_shares: list[float] = []
+        self._area_labels: list[Label] = []
+        self._loaded, self._texel_marks, self._screen = (self.add_picture() for _ in range(3))
         self._marks_layer = self.add_layer(self._paint_marks)
         self._selection_layer = self.add_layer(self._paint_selection)
         self.add_layer(self._paint_rulers)
@@ -43,8 +55,14 @@ class VramMap(Canvas):
             self._drawn = drawn
             self._marks_layer.update()
 
-    def show_marks(self, marks: Marks) -> None:
-        self._marks = marks
+    def show_texel_marks(self, marks: Pixels | None) -> None:
+        self._texel_marks.show_pixels(marks, SUBCELLS)
+
+    def area_named_at(self, pixel: QPointF) -> str | None:
+        return next((each.name for each in self._area_labels if QRectF(*each.box).contains(pixel)), None)
+
+    def show_marks(self, marks: Marks, free_shares: list[float]) -> None:
+        self._marks, self._free_shares = marks, free_shares
         self._marks_layer.update()
 
     def show_highlight(self, highlight: Highlight) -> None:
@@ -90,7 +108,12 @@ class VramMap(Canvas):
         painter.setFont(painting.small_font())
         labeller = Labeller(visible, self._metrics.height(), self._metrics.horizontalAdvance)
         screen = self._in_pixels(self._drawn).intersection(visible) if self._drawn else None
-        for label in labeller.labels(marks, self.project, screen):
+        labels = [
+            *labeller.figures(self._free_shares, self.project),
+            *labeller.labels(marks, self.project, screen),
+        ]
+        self._area_labels = [label for label in labels if label.colour == AREA_COLOUR]
+        for label in labels:
             painting.write(painter, label)
 
     def _uncover(self, painter: QPainter, cluts: Boxes) -> None:

@@ -4,20 +4,30 @@ from collections.abc import Mapping, Sequence
 from math import floor
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QHelpEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QToolButton, QToolTip, QVBoxLayout, QWidget
 
 from inspector.findings import Finding
 from inspector.session import Change, Session
 from inspector.steps import Phase
 from inspector.ui.pane import Pane
+from inspector.ui.panes.vram.areas import Areas
 from inspector.ui.panes.vram.map import VramMap
+from inspector.ui.panes.vram.mover import Mover
 from inspector.ui.panes.vram.preview import Preview
-from inspector.ui.panes.vram.readout import aimed_at, describe_cell, palette_entry, summary
-from inspector.ui.panes.vram.selection import highlight_of, sample_of, selected_rect
-from inspector.ui.widgets import action, plain_label, strip, switch
-from inspector.vram.annotated import Marks
+from inspector.ui.panes.vram.readout import (
+    SEPARATOR,
+    aimed_at,
+    cell_history,
+    describe_cell,
+    palette_entry,
+    summary,
+)
+from inspector.ui.panes.vram.selection import highlight_of, selected_rect
+from inspector.ui.panes.vram.texel_marks import STP_LEGEND, TRANSPARENT_LEGEND, texel_marks
+from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
+from inspector.vram.annotated import Marks, free_shares
 from inspector.vram.loaded import LoadedVram
 from inspector.vram.profiles import NO_PROFILE
 
@@ -25,15 +35,25 @@ _WIDE = 1.55  # from this ratio of width to height, the preview goes beside the 
 _MAP_SHARE_BESIDE, _MAP_SHARE_ABOVE, _MAP_SHARE_WITH_ONE_TEXTURE = 0.69, 0.6, 0.4
 
 
+def _subject(finding: Finding | None) -> object:
+    return finding and (finding.code, finding.assets)
+
+
 class VramPane(Pane):
     title = "VRAM"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.map, self.preview, self.readout = VramMap(), Preview(), plain_label()
+        self.map, self.readout = VramMap(), plain_label()
+        self.areas = Areas(self, session)
+        self._mover = Mover(self.map, session, self.areas)
+        self.preview = Preview(session, self.map)  # made later, so its picker sees the mouse first
         self.raw = switch(self, "VRAM as Raw &16-bit", self._show_loaded, "Ctrl+Shift+R")
         self.fit = action(self, "Fit &VRAM", self._fit, "Ctrl+Shift+M")
-        self.raw.setIconText("Raw 16-bit")
+        self.stp = switch(self, "Mark STP Bits in VRAM", self._show_loaded)
+        self.transparent = switch(self, "Mark Transparent Texels in VRAM", self._show_loaded)
+        self.free = switch(self, "Free Space in Each Page", self._show_marks)
+        self._switches = [self.raw, self.stp, self.transparent, self.free]
         self.fit.setIconText("Fit")
         self._loaded = LoadedVram(())
         self._profile = NO_PROFILE
@@ -41,6 +61,10 @@ class VramPane(Pane):
         self._finding: Finding | None = None
         self._summary = ""
         self._lay_out()
+        self._mover.remarked.connect(self._show_readout)
+        self.map.viewport().installEventFilter(self)
+        self.map.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.map.customContextMenuRequested.connect(self._offer_areas)
         self.map.clicked.connect(self._select)
         self.map.hovered.connect(self._show_readout)
         self.preview.hovered.connect(self._show_readout)
@@ -52,7 +76,12 @@ class VramPane(Pane):
             layout.setContentsMargins(0, 0, 0, 0)
             layout.setSpacing(0)
         line.addWidget(self.readout, 1)
-        line.addWidget(strip(self.raw, self.fit))
+        show = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        show.setText("Show")
+        show.setToolTip("What the map shows")
+        show.setMenu(QMenu(show))
+        show.menu().addActions(self._switches)
+        line.addWidget(strip(show, self.fit))
         self._map_column.addWidget(self.map, 1)
         self._splitter = QSplitter(childrenCollapsible=False)
         self._splitter.addWidget(map_side)
@@ -61,7 +90,10 @@ class VramPane(Pane):
         self._arrange()
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
-        return {"View": [self.fit, self.raw]}
+        return {
+            "Edit": [self._mover.menu.menuAction(), self.areas.menu.menuAction()],
+            "View": [self.fit, *self._switches, self.preview.bar.menu.menuAction()],
+        }
 
     def why_empty(self) -> str | None:
         return None if self.session.workspace.documents else "Open a texture, a scene or a model to see VRAM."
@@ -74,15 +106,16 @@ class VramPane(Pane):
             self._loaded = moment.loaded
             self._show_loaded()
         if is_reloaded or profile != self._profile or changes & Change.FINDINGS:
-            self._profile, marks = profile, Marks(moment.loaded, profile, session.findings)
-            self._summary = summary(moment.loaded, marks)
-            self.map.show_marks(marks)
+            self._profile = profile
+            self._show_marks()
+        if changes & (Change.STEP | Change.FOCUS) and not self._mover.is_dragging:
+            self._mover.remark = ""
         if changes & Change.STEP:
             self.map.show_screen(None if moment.step.phase is Phase.LOAD else moment.picture)
         if changes & Change.DOCUMENTS:
             self._follow_documents()
-        if is_reloaded or changes & Change.FOCUS or session.focus.polygon is not None:
-            self._follow_focus()
+        if is_reloaded or changes & (Change.FOCUS | Change.STEP) or session.focus.polygon is not None:
+            self._follow_focus(changes)
         self._show_readout()
 
     def _follow_documents(self) -> None:
@@ -92,17 +125,41 @@ class VramPane(Pane):
             self._arrange()
             self.map.fit()
 
-    def _follow_focus(self) -> None:
+    def _follow_focus(self, changes: Change) -> None:
         session, finding = self.session, self.session.focus.finding
         self.map.show_highlight(highlight_of(session))
-        self.preview.show_sample(sample_of(session))
-        self.preview.setVisible(bool(self.preview.sample or session.workspace.loading.textures))
-        if finding is not self._finding and finding and finding.rect and finding.rect.area:
+        self.preview.follow(changes)
+        old = self._finding
+        is_found_again = bool(changes & Change.DOCUMENTS) and _subject(finding) == _subject(old)
+        is_new = finding is not old and not is_found_again and not self._mover.is_dragging
+        if is_new and finding and finding.rect and finding.rect.area:
             self.map.zoom_to(finding.rect)
         self._finding = finding
 
     def _show_loaded(self) -> None:
         self.map.show_loaded(self._loaded, self.raw.isChecked())
+        wanted = self.stp.isChecked(), self.transparent.isChecked()
+        self.map.show_texel_marks(texel_marks(self._loaded, *wanted) if any(wanted) else None)
+        self._show_readout()
+
+    def _show_marks(self) -> None:
+        marks = Marks(self._loaded, self._profile, self.session.findings)
+        self._summary = summary(self._loaded, marks)
+        self.map.show_marks(marks, free_shares(self._loaded, self._profile) if self.free.isChecked() else [])
+
+    def _offer_areas(self, pixel: QPoint) -> None:
+        point, menu = self.map.cell_at(pixel), QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.areas.fill(menu, (floor(point.x()), floor(point.y())))
+        menu.popup(self.map.mapToGlobal(pixel))
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return False
+        place = self._aimed_at(self.map.cell_at(event.pos()))
+        history = cell_history(self._loaded, floor(place[0]), place[1]) if place else ""
+        QToolTip.showText(event.globalPos(), history and plain_tip(history), self.map)
+        return True
 
     def _aimed_at(self, point: QPointF | None) -> tuple[float, int] | None:
         return None if point is None else aimed_at(self._loaded, point.x(), point.y(), self.map.zoom)
@@ -110,7 +167,9 @@ class VramPane(Pane):
     def _show_readout(self) -> None:
         place = self._aimed_at(self.map.pointer)
         text = describe_cell(self.session.moment, self._profile, *place) if place else self.preview.readout
-        self.readout.setText(text or self._summary)
+        legends = (self.stp, STP_LEGEND), (self.transparent, TRANSPARENT_LEGEND)
+        at_rest = SEPARATOR.join([*(legend for each, legend in legends if each.isChecked()), self._summary])
+        self.readout.setText(self._mover.remark or text or at_rest)
 
     def _select(self, point: QPointF) -> None:
         if place := self._aimed_at(point):

@@ -1,4 +1,4 @@
-"""What lies under the pointer, in one line. It needs no Qt."""
+"""What lies under the pointer, in words. It needs no Qt."""
 
 from math import floor
 
@@ -14,6 +14,7 @@ from gpu.vram import (
     page_number,
     palette_indices,
     to_rgb,
+    wrapped_pieces,
 )
 from inspector.moment import Moment
 from inspector.steps import Phase
@@ -26,6 +27,7 @@ from inspector.vram.textures import Upload
 
 SEPARATOR = "  ·  "
 _CLUT_REACH = 4  # pixels
+_MOST_WRITERS = 12
 
 
 def aimed_at(loaded: LoadedVram, x: float, y: float, zoom: float) -> tuple[float, int] | None:
@@ -59,10 +61,29 @@ def describe_cell(moment: Moment, profile: Profile, x: float, y: int) -> str:
     if moment.frame and moment.step.phase is not Phase.LOAD and moment.frame.screen.contains(column, y):
         parts.append(f"the screen, drawn over {upload.label}" if upload else "the screen")
     elif upload:
-        parts += [*_meaning(upload, value, x, y), f"{upload.label}, in {area}" if area else upload.label]
+        writes = writers(moment.loaded, column, y)[-_MOST_WRITERS:]
+        who = " → ".join([*(f"{each.label} 0x{old:04X}" for each, old in writes[:-1]), upload.label])
+        parts += [*_meaning(upload, value, x, y), f"{who}, in {area}" if area else who]
     else:
         parts.append(area or "free")
     return SEPARATOR.join(parts)
+
+
+def writers(loaded: LoadedVram, x: int, y: int) -> list[tuple[Upload, int]]:
+    """Every upload that wrote a cell, in order, with the value that it wrote."""
+    return [
+        (upload, int(upload.block.cells[source.y + y - piece.y, source.x + x - piece.x]))
+        for upload in loaded.uploads
+        for piece, source in wrapped_pieces(upload.rect)
+        if piece.contains(x, y)
+    ]
+
+
+def cell_history(loaded: LoadedVram, x: int, y: int) -> str:
+    """A line for each of the last writers, or nothing if there is none."""
+    writes = enumerate(writers(loaded, x, y), 1)
+    lines = [f"{order}.  0x{value:04X}  {upload.label}" for order, (upload, value) in writes]
+    return "\n".join([f"({x}, {y}) was written by", *lines[-_MOST_WRITERS:]]) if lines else ""
 
 
 def _meaning(upload: Upload, value: int, x: float, y: int) -> list[str]:
