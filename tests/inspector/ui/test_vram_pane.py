@@ -141,6 +141,8 @@ def test_a_lone_texture_has_a_large_preview_in_the_chosen_palette(open_pane, qtb
 def test_a_polygon_is_previewed_in_its_own_clut(open_pane):
     other = samples.tim((700, 0), (0, 490), GREEN)
     pane = open_pane(**{"square.hmd": samples.textured_square(clut=(0, 490)), "other": other})
+    assert colour_at(pane.preview.canvas, 8, 8) == "#00ff00"  # as its polygon uses it
+    pane.preview.swatches.choose(0)
     assert colour_at(pane.preview.canvas, 8, 8) == "#ff0000"
     pane.session.select(pane.session.links.polygons((0,)))
     assert colour_at(pane.preview.canvas, 8, 8).startswith("#1")  # green, under the selection's tint

@@ -1,135 +1,194 @@
-"""The selected texture by itself, with its palettes."""
+"""The selected texture or any part of VRAM, with its palettes. A damaged one stands beside its original."""
 
 from math import floor
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QMargins, QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QPainter
-from PySide6.QtWidgets import QBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QRectF, Signal
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from gpu.vram import CELL_BITS
+from gpu.vram import CELL_BITS, STP_BIT
+from inspector.session import Change, Session
 from inspector.text import counted
-from inspector.ui.panes.vram import painting
 from inspector.ui.panes.vram.canvas import Canvas
+from inspector.ui.panes.vram.lens_bar import LensBar
 from inspector.ui.panes.vram.readout import describe_entry, describe_texel
-from inspector.ui.panes.vram.selection import Sample
+from inspector.ui.panes.vram.selection import Sample, sample_of, seen_through
 from inspector.ui.panes.vram.swatches import Swatches
-from inspector.ui.widgets import plain_label, plain_tip
-from inspector.vram.annotated import PAGE_COLOUR
+from inspector.ui.panes.vram.texels import CHANGED, STP, TRANSPARENT, Pattern, TexelView
+from inspector.ui.widgets import plain_label, plain_tip, switch
+from inspector.vram.damage import Mask
+from inspector.vram.lens import Lens
 
-_MARGIN = 6
-_SIDE_WIDTH = 200
+_SIDE_WIDTH = 220
 _UV_CONTEXT = 4  # texels
 _NO_LIMIT = (1 << 24) - 1  # Qt's own largest size
-_HINT = "Select a texture or a textured polygon to see it here."
+_HINT = (
+    "Select a texture or a textured polygon.\n\n"
+    "Or Shift+drag on the map to view any rectangle, and Ctrl+click its CLUT."
+)
 
 
 class Preview(QWidget):
     hovered = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, session: Session, vram_map: Canvas) -> None:
         super().__init__()
         self.sample: Sample | None = None
-        self.canvas = Canvas("Texture preview", QMargins(*[_MARGIN] * 4))
-        self._picture = self.canvas.add_picture()
-        self._layers = self.canvas.add_layer(self._paint_behind, True), self.canvas.add_layer(self._paint_uvs)
+        self._session, self._focus = session, session.focus
+        self._is_wide = False
+        self.canvas, self.authored = TexelView("Texture preview", _HINT), TexelView("Texture as authored")
         self.name, self.facts, self.note = plain_label(), plain_label(), plain_label(wrap=True)
-        self.swatches = Swatches()
+        self.swatches, self.bar = Swatches(), LensBar(session, vram_map)
+        self.marks = switch(self, "Mark &Changed Texels", self._show_texels, is_on=True)
+        self.changes = QCheckBox()
+        self.changes.setChecked(True)
+        self.bar.menu.addAction(self.marks)
+        self._lay_out()
+        self.changes.toggled.connect(self.marks.setChecked)
+        self.marks.toggled.connect(self.changes.setChecked)
+        self.bar.changed.connect(self._show_sample)
+        self.bar.stp.toggled.connect(self._show_texels)
+        self.swatches.chosen.connect(self._show_texels)
+        self.canvas.moved.connect(lambda: self.authored.follow(self.canvas))
+        self.authored.moved.connect(lambda: self.canvas.follow(self.authored))
+        for part in (self.swatches, self.canvas, self.authored):
+            part.hovered.connect(self.hovered)
+        self.bar.show_sample(None)
+        self._show_texels()
+
+    def _lay_out(self) -> None:
         bold = self.name.font()
         bold.setBold(True)
         self.name.setFont(bold)
+        self.changes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._side = QWidget()
-        side = QVBoxLayout(self._side)
-        side.setContentsMargins(2, 2, 2, 2)
+        side, pair = QVBoxLayout(self._side), QHBoxLayout()
+        side.setContentsMargins(2, 0, 2, 2)
         side.setSpacing(1)
+        side.addWidget(self.bar)
         for label in (self.name, self.facts, self.note):
             label.setMargin(0)
             label.setIndent(2)
             side.addWidget(label)
+        side.addWidget(self.changes)
         side.addWidget(self.swatches, 1)
         side.addStretch()
+        for view in (self.authored, self.canvas):
+            view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            pair.addWidget(view, 1)
         self._layout = QBoxLayout(QBoxLayout.Direction.TopToBottom, self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
-        self._layout.addWidget(self.canvas, 1)
+        self._layout.addLayout(pair, 1)
         self._layout.addWidget(self._side)
-        self._side.hide()
-        self.swatches.chosen.connect(self._show_texels)
-        self.swatches.hovered.connect(self.hovered)
-        self.canvas.hovered.connect(self.hovered)
+        self.swatches.hide()
 
     def set_wide(self, is_wide: bool) -> None:
-        directions = QBoxLayout.Direction
+        directions, self._is_wide = QBoxLayout.Direction, is_wide
         self._layout.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)
         self._side.setMinimumWidth(_SIDE_WIDTH if is_wide else 0)
         self._side.setMaximumWidth(_SIDE_WIDTH if is_wide else _NO_LIMIT)
         self.swatches.set_compact(not is_wide)
+        self._show_texels()
 
-    def show_sample(self, sample: Sample | None) -> None:
-        old = self.sample
+    def follow(self, changes: Change) -> None:
+        """Steps select things too, but an overlap or the user's own view stays, to be watched."""
+        focus, finding = self._session.focus, self._focus.finding
+        is_step = Change.STEP in changes and Change.DOCUMENTS not in changes and focus.finding is None
+        if not (is_step and (any(self.bar.lens) or (finding and finding.is_overlap))):
+            if focus != self._focus and (focus.upload or focus.polygon is not None):
+                self.bar.lens = Lens()
+            self._focus = focus
+        self._show_sample()
+
+    def _show_sample(self) -> None:
+        selected = sample_of(self._session, self._focus)
+        old, sample = self.sample, seen_through(self.bar.lens, selected, self._session.moment)
+        self.bar.show_sample(sample)
         if sample is old or (sample and old and sample.is_same(old)):
             return
+        is_new = not (old and sample and old.subject == sample.subject)
         self.sample = sample
-        self._side.setVisible(sample is not None)
-        if sample:
-            is_new = old is None or old.subject != sample.subject
-            palette = 0 if is_new else self.swatches.current
-            self.swatches.show_palettes(sample.palettes)
-            self.swatches.choose(palette)
-            self._describe(sample)
-            if is_new:
-                self.fit()
+        self.swatches.show_sample(sample, None if is_new else self.swatches.choice)
         self._show_texels()
-        for layer in self._layers:
-            layer.update()
+        if is_new or bool(old and old.damage) != bool(sample and sample.damage):
+            self.fit()
 
-    def _describe(self, sample: Sample) -> None:
+    def _show_texels(self) -> None:
+        sample, palette = self.sample, self.swatches.current
+        original = sample.authored if sample else None
+        if sample is None:
+            self.canvas.show_texels(None)
+            self._describe("", "", "")
+            return
+        marks, note = self._stp_marks(sample)
+        if original:
+            changed = sample.changed_texels(palette)
+            marks += [(changed, CHANGED)] * self.marks.isChecked()
+            self.authored.show_texels(original.picture(palette), "As authored", self._stp_marks(original)[0])
+            self._count(sample, changed)
+        is_as_used = self.swatches.choice is None and sample.as_used is not None
+        picture = sample.as_used if is_as_used else sample.picture(palette)
+        self.canvas.show_texels(picture, "As loaded" if original else "", marks, _uvs(sample))
+        self.swatches.set_marking(self.marks.isChecked())
         (width, height), count = sample.size, len(sample.palettes)
-        facts = f"{width} x {height}", f"{sample.depth}-bit", counted(count, "palette") * (count > 1)
-        lines = sample.name, ", ".join(filter(None, facts)), sample.note
+        palettes = "as used" if is_as_used else counted(count, "palette") * (count > 1)
+        facts = ", ".join(filter(None, (f"{width} x {height}", f"{sample.depth}-bit", palettes)))
+        is_tight = original is not None and not self._is_wide
+        self._describe(sample.name, "" if is_tight else facts, note or ("" if is_tight else sample.note))
+
+    def _stp_marks(self, sample: Sample) -> tuple[list[tuple[Mask, Pattern]], str]:
+        if not self.bar.stp.isChecked():
+            return [], ""
+        colours = sample.colours(self.swatches.current)
+        if colours is None:
+            return [], "STP needs a CLUT" if sample.depth < CELL_BITS else "24-bit texels have no STP"
+        has_stp, is_clear = colours >= STP_BIT, colours == 0
+        legend = f"≡ {has_stp.sum():,} STP, # {is_clear.sum():,} transparent"
+        return [(has_stp, STP), (is_clear, TRANSPARENT)], legend
+
+    def _count(self, sample: Sample, changed: Mask) -> None:
+        fate = "drawn over" if sample.damage and sample.damage.is_claimed else "changed"
+        self.changes.setText(f"{counted(int(changed.sum()), 'texel')} {fate}")
+        colours = counted(int(sample.changed_colours.sum()), "colour")
+        self.changes.setToolTip(
+            f"Hatch what is {fate}: {changed.sum():,} of {changed.size:,} texels, {colours}"
+        )
+
+    def _describe(self, *lines: str) -> None:
         for label, text in zip((self.name, self.facts, self.note), lines, strict=True):
             label.setText(text)
             label.setToolTip(plain_tip(text))
             label.setVisible(bool(text))
-
-    def _show_texels(self) -> None:
-        self._picture.show_pixels(self.sample.picture(self.swatches.current) if self.sample else None)
+        for part in (self.authored, self.changes):
+            part.setVisible(bool(self.sample and self.sample.damage))
 
     def fit(self) -> None:
         if self.sample and all(self.sample.size):
-            self.canvas.frame(QRectF(0, 0, *self.sample.size))
+            for view in (self.canvas, self.authored):
+                view.frame(QRectF(0, 0, *self.sample.size))
 
     def frame_selection(self) -> None:
-        if self.sample and self.sample.corners:
-            uvs = _uvs(self.sample)
+        if self.sample and (uvs := _uvs(self.sample)) is not None:
             self.canvas.frame(QRectF(*uvs.min(axis=0) - _UV_CONTEXT, *np.ptp(uvs, axis=0) + 2 * _UV_CONTEXT))
         else:
             self.fit()
 
     @property
     def readout(self) -> str:
-        point = self.canvas.pointer
-        if self.sample and self.swatches.pointer:
-            return describe_entry(self.sample, *self.swatches.pointer)
-        if self.sample and point is not None:
-            return describe_texel(self.sample, self.swatches.current, floor(point.x()), floor(point.y()))
-        return ""
-
-    def _paint_behind(self, painter: QPainter) -> None:
-        if self.sample is None:
-            painter.setPen(QColor(PAGE_COLOUR).lighter(125))
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.canvas.rect().marginsRemoved(QMargins(*[_MARGIN] * 4)), flags, _HINT)
-        elif all(self.sample.size):
-            area = self.canvas.to_screen.mapRect(QRectF(0, 0, *self.sample.size))
-            painter.fillRect(area & QRectF(self.canvas.rect()), QBrush(painting.checkerboard()))
-
-    def _paint_uvs(self, painter: QPainter) -> None:
-        if self.sample and self.sample.corners:
-            painting.highlight_polygon(painter, _uvs(self.sample), self.canvas.to_screen)
+        sample, swatches = self.sample, self.swatches
+        if sample and (self.authored.pointer is not None or (swatches.pointer and swatches.is_on_authored)):
+            sample = sample.authored
+        if sample and swatches.pointer:
+            return describe_entry(sample, *swatches.pointer)
+        for point in (self.authored.pointer, self.canvas.pointer):
+            if sample and point is not None:
+                return describe_texel(sample, swatches.current, floor(point.x()), floor(point.y()))
+        return self.bar.picker.hint
 
 
-def _uvs(sample: Sample) -> NDArray[np.float64]:
+def _uvs(sample: Sample) -> NDArray[np.float64] | None:
     left, top, _, _ = sample.rect
-    return np.array([((x - left) * CELL_BITS / sample.depth, y - top) for x, y in sample.corners])
+    uvs = [((x - left) * CELL_BITS / sample.depth, y - top) for x, y in sample.corners]
+    return np.array(uvs) if uvs else None

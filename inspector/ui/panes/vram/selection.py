@@ -1,16 +1,31 @@
 """What the selection means in VRAM: the places to outline, and the texels to preview. It needs no Qt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from formats.tim import split_palettes
-from gpu.vram import CELL_BITS, Cells, Pixels, Rect, fetch, texture_rgba
+from gpu.vram import (
+    CELL_BITS,
+    Cells,
+    Pixels,
+    Rect,
+    TexturePage,
+    blank_vram,
+    fetch,
+    store,
+    texel_colours,
+    texture_rgba,
+)
+from inspector.focus import Focus
+from inspector.moment import Moment
 from inspector.session import Session
+from inspector.vram.damage import Damage, Mask, changed_colours, changed_texels
+from inspector.vram.lens import Lens
 from inspector.vram.loaded import LoadedVram
 from inspector.vram.sampling import clut_rect, page_of, texel_rect, uv_outline
-from inspector.vram.textures import Texture
+from inspector.vram.textures import Block, Texture
 
 Corners = tuple[tuple[float, float], ...]  # in cells
 _NOWHERE = Rect(0, 0, 0, 0)
@@ -34,6 +49,9 @@ class Sample:
     note: str = ""
     corners: Corners = ()
     origin: tuple[int, int] = (0, 0)  # the (u, v) of its first texel
+    clut: Rect | None = None
+    damage: Damage | None = None
+    as_used: Pixels | None = None  # each region in the palette that its polygons give it
 
     @property
     def size(self) -> tuple[int, int]:
@@ -46,9 +64,38 @@ class Sample:
     def picture(self, palette: int) -> Pixels:
         return texture_rgba(self.cells, self.depth, self.palettes[palette] if len(self.palettes) else None)
 
+    def colours(self, palette: int) -> Cells | None:
+        """The 16-bit colour of each texel, if it has one."""
+        if len(self.palettes):
+            return texel_colours(self.cells, self.depth, self.palettes[palette])
+        return self.cells if self.depth == CELL_BITS else None
+
+    @property
+    def authored(self) -> "Sample | None":
+        damage = self.damage
+        return replace(self, cells=damage.cells, palettes=damage.palettes, damage=None) if damage else None
+
+    @property
+    def changed_colours(self) -> Mask:
+        assert self.damage
+        return changed_colours(self.damage.palettes, self.palettes) | self.damage.claimed_colours
+
+    def changed_texels(self, palette: int) -> Mask:
+        damage, authored = self.damage, self.authored
+        assert damage and authored
+        changed = changed_texels(authored.picture(palette), self.picture(palette))
+        changed |= damage.claimed_cells[:, np.arange(self.size[0]) * self.depth // CELL_BITS]
+        if len(self.palettes):
+            claimed = damage.claimed_colours[palette].astype(np.uint16)
+            changed |= texel_colours(self.cells, self.depth, claimed) != 0
+        return changed
+
     def is_same(self, other: "Sample") -> bool:
         return (
             (self.subject, self.note, self.corners) == (other.subject, other.note, other.corners)
+            and self.clut == other.clut
+            and self.damage is other.damage
+            and self.as_used is other.as_used
             and np.array_equal(self.cells, other.cells)
             and np.array_equal(self.palettes, other.palettes)
         )
@@ -77,20 +124,64 @@ def selected_rect(session: Session) -> Rect | None:
     return rect if rect and rect.area else None
 
 
-def sample_of(session: Session) -> Sample | None:
+def sample_of(session: Session, focus: Focus) -> Sample | None:
     """The only texture needs no selecting."""
-    upload, polygon = session.focus.upload, textured_polygon(session)
+    upload, polygon = focus.upload, textured_polygon(session)
     textures = [upload.texture] if upload else session.workspace.loading.textures
     if polygon is not None:
         return _polygon_sample(polygon, session)
-    return _texture_sample(textures[0], session.moment.loaded) if len(textures) == 1 else None
+    return _texture_sample(textures[0], session, focus) if len(textures) == 1 else None
 
 
-def _texture_sample(texture: Texture, loaded: LoadedVram) -> Sample:
+def seen_through(lens: Lens, selected: Sample | None, moment: Moment) -> Sample | None:
+    """A picked rectangle starts out in the depth and CLUT of whatever was loaded in the middle of it."""
+    if not any(lens):
+        return selected
+    rect = lens.rect or (selected.rect if selected else TexturePage(0, 0, CELL_BITS).rect)
+    name, depth, own_clut = f"VRAM at ({rect.x}, {rect.y})", CELL_BITS, None
+    if selected and not lens.rect:
+        name, depth, own_clut = selected.name, selected.depth, selected.clut
+    elif (owner := moment.loaded.owner(rect.x + rect.w // 2, rect.y + rect.h // 2)) and not owner.is_clut:
+        depth, own_clut = owner.texture.depth, owner.texture.clut.rect if owner.texture.clut else None
+    depth, place = lens.depth or depth, lens.clut or (own_clut and (own_clut.x, own_clut.y))
+    clut = Rect(*place, 1 << depth, 1) if place and depth < CELL_BITS else None
+    note = f"CLUT at {place}" if clut else "Ctrl+click a CLUT on the map" * (depth < CELL_BITS)
+    palettes = split_palettes(fetch(moment.vram, clut) if clut else None, depth)
+    return Sample(name, rect, depth, fetch(moment.vram, rect), palettes, note, clut=clut)
+
+
+def _texture_sample(texture: Texture, session: Session, focus: Focus) -> Sample:
+    loaded, finding = session.moment.loaded, focus.finding
+    overlap = finding if finding and finding.is_overlap else None
+    claimed = overlap.rect if overlap and len(overlap.uploads) == 1 else None  # by a frame buffer
+    vram = session.moment.vram if claimed else loaded.cells
     rect = texture.pixels.rect if texture.pixels else _NOWHERE
-    cells, palettes = fetch(loaded.cells, rect), loaded.palettes(texture)
-    notes = [_trouble(texture, loaded, is_clut) for is_clut in (False, True)]
-    return Sample(texture.name, rect, texture.depth, cells, palettes, ", ".join(filter(None, notes)))
+    clut = texture.clut.rect if texture.clut and loaded.has_loaded(texture.clut) else None
+    palettes = split_palettes(fetch(vram, clut) if clut else None, texture.depth)
+    note = ", ".join(filter(None, [_trouble(texture, loaded, is_clut) for is_clut in (False, True)]))
+    sample = Sample(texture.name, rect, texture.depth, fetch(vram, rect), palettes, note, clut=clut)
+    if not (rect.area and loaded.has_loaded(texture.pixels)):
+        return sample
+    if overlap or any(_is_overwritten(upload.block, loaded) for upload in texture.uploads):
+        return replace(sample, damage=_damage(texture, clut, claimed))
+    return replace(sample, as_used=loaded.as_used(texture) if texture.is_indexed else None)
+
+
+def _is_overwritten(block: Block, loaded: LoadedVram) -> bool:
+    return loaded.has_loaded(block) and not np.array_equal(fetch(loaded.cells, block.rect), block.cells)
+
+
+def _damage(texture: Texture, clut: Rect | None, claimed: Rect | None) -> Damage:
+    assert texture.pixels
+    claims = blank_vram()
+    if claimed:
+        store(claims, claimed, np.ones((claimed.h, claimed.w), np.uint16))
+    return Damage(
+        texture.pixels.cells,
+        split_palettes(texture.clut.cells if texture.clut and clut else None, texture.depth),
+        fetch(claims, texture.pixels.rect) != 0,
+        split_palettes(fetch(claims, clut) if clut else None, texture.depth) != 0,
+    )
 
 
 def _trouble(texture: Texture, loaded: LoadedVram, is_clut: bool) -> str:
@@ -101,7 +192,7 @@ def _trouble(texture: Texture, loaded: LoadedVram, is_clut: bool) -> str:
         return f"no {part}"
     if not loaded.has_loaded(block):
         return f"{part} not loaded yet"
-    return "" if np.array_equal(fetch(loaded.cells, block.rect), block.cells) else f"{part} overwritten"
+    return f"{part} overwritten" if _is_overwritten(block, loaded) else ""
 
 
 def _polygon_sample(polygon: np.void, session: Session) -> Sample:
@@ -121,6 +212,7 @@ def _polygon_sample(polygon: np.void, session: Session) -> Sample:
         "" if clut is None or session.moment.loaded.owner(clut.x, clut.y) else "its CLUT is not loaded",
         _corners(polygon),
         ((rect.x - page.x) * page.texels_per_cell, rect.y - page.y),
+        clut,
     )
 
 
