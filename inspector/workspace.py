@@ -9,6 +9,7 @@ from psygnal import Signal
 
 from formats.hmd.type_word import TypeWord
 from gpu.vram import Rect
+from inspector.checks.catalogue import SEVERITIES
 from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import read_document
@@ -17,6 +18,7 @@ from inspector.files import read_file, write_whole
 from inspector.findings import Finding
 from inspector.libhmd.setup import Setup
 from inspector.loading import Loading
+from inspector.project import Project, project_file_of, read_project
 from inspector.repair.moves import History, Moves
 from inspector.setup_file import looks_like_setup
 from inspector.setups import Setups
@@ -31,7 +33,8 @@ class Workspace:
     changed = Signal()  # what is open, or where it lies in VRAM
     setup_changed = Signal()
 
-    def __init__(self, paths: Iterable[Path] = ()) -> None:
+    def __init__(self, paths: Iterable[Path] = (), project_file: Path | None = None) -> None:
+        """Without a `project_file`, the one nearest to the first open file applies."""
         self.documents: list[Document] = []
         self.model: HmdDocument | None = None  # the one whose frame is drawn
         self.drivers: UserDrivers = {}
@@ -39,6 +42,9 @@ class Workspace:
         self.chosen_profile: Profile | None = None
         self.asset_root: Path | None = None
         self.dumps_before: set[Path] = set()
+        self.project = Project()
+        self._given_project_file = self._project_file = project_file
+        self._project_faults: list[Finding] = []
         self._setups = Setups()
         self._dragged: Moves = {}
         self._unreadable: list[Finding] = []
@@ -155,8 +161,20 @@ class Workspace:
     def _settle(self, model: HmdDocument | None) -> None:
         models = [each for each in self.documents if isinstance(each, HmdDocument)]
         self.model = model if model in models else next(reversed(models), None)
+        self._read_project()
         self._stored = None
         self._place_again()
+
+    def _read_project(self) -> None:
+        """One that breaks while it is in use stays as it was, with a finding."""
+        nearest = project_file_of(self.documents[0].path) if self.documents else None
+        path, self._project_faults = self._given_project_file or nearest, []
+        if path != self._project_file:
+            self._project_file, self.project = path, Project()
+        try:
+            self.project = read_project(path)
+        except InspectorError as error:
+            self._project_faults = [Finding("project-invalid", str(error), (str(path),))]
 
     def _place_again(self) -> None:
         self._loading = None
@@ -166,7 +184,9 @@ class Workspace:
     def stored(self) -> Loading:
         """As the files have it."""
         if self._stored is None:
-            self._stored = Loading(self.documents, self.asset_root, self.dumps_before)
+            self._stored = Loading(
+                self.documents, self.asset_root or self.project.asset_root, self.dumps_before
+            )
         return self._stored
 
     @property
@@ -179,7 +199,8 @@ class Workspace:
     @property
     def inputs(self) -> list[Path]:
         setups = (path for path, _ in self._setups.files.values())
-        return [*setups, *(document.path for document in self.stored.all_documents)]
+        project = [self._project_file] if self._project_file else []
+        return [*setups, *(document.path for document in self.stored.all_documents), *project]
 
     @property
     def setup(self) -> Setup:
@@ -196,9 +217,10 @@ class Workspace:
         write_whole(path, self._setups.file_bytes(self.model, path), assets)
 
     def profile(self, drawing: bool = False) -> Profile:
+        return self.chosen_profile or self.project.profile(self._implied_profile(drawing))
+
+    def _implied_profile(self, drawing: bool) -> Profile:
         """A scene implies its engine's frame buffers. While a model is drawn, its screen is one."""
-        if self.chosen_profile:
-            return self.chosen_profile
         if self.stored.scenes:
             return MADNIGHT
         if self.model and (drawing or self.model.real_path in self._setups.files):
@@ -207,7 +229,9 @@ class Workspace:
 
     def findings(self, drawing: bool = False) -> list[Finding]:
         found = self.loading.findings(self.profile(drawing))
-        return [*self._unreadable, *(each for each in found if not self._has_driver(each))]
+        kept = (self.project.waived(each) for each in found if not self._has_driver(each))
+        by_severity = sorted(kept, key=lambda finding: SEVERITIES.index(finding.severity))
+        return [*self._project_faults, *self._unreadable, *by_severity]
 
     def _has_driver(self, finding: Finding) -> bool:
         document = finding.place.document if finding.place else None

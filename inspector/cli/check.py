@@ -1,31 +1,67 @@
-"""Report faults. TIMs and HMDs named together share one VRAM; each scene is checked by itself."""
+"""Report faults in files and folders. Files named together share one VRAM, but each scene has its own."""
 
 import argparse
+import os
+import sys
+from bisect import bisect_right
+from collections import Counter
+from functools import lru_cache
+from itertools import accumulate
 from pathlib import Path
 
+from inspector.batch import check_paths
 from inspector.cli.common import add_json_flag, finding_line, print_json
-from inspector.documents.scene import SceneDocument
+from inspector.documents.base import Document
+from inspector.documents.scene import ManifestDocument
+from inspector.errors import InspectorError
 from inspector.findings import Finding
-from inspector.workspace import Workspace
+from inspector.text import counted, printable
+
+_GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
+_ESCAPED_IN_PROPERTIES = str.maketrans({c: f"%{ord(c):02X}" for c in "%\r\n:,"})
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder to search")
     add_json_flag(parser)
+    parser.add_argument("--format", choices=["github"], help="print annotations for GitHub Actions")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    together = Workspace()
-    findings: list[Finding] = []
-    for path in arguments.paths:
-        document = together.open(path)
-        if isinstance(document, SceneDocument):
-            together.close(document)
-            findings += Workspace([path]).findings()
-    findings += together.findings()
+    if arguments.json and arguments.format:
+        raise InspectorError("--json and --format cannot be used together")
+    findings, read = check_paths(arguments.paths)
+    if not read:
+        nothing = f"{', '.join(map(str, arguments.paths))}: holds no file of a known format"
+        raise InspectorError("; ".join(finding.message for finding in findings) or nothing)
     if arguments.json:
-        print_json({"findings": [finding.as_json() for finding in findings]})
+        print_json({"findings": [{"file": _file(each).as_posix()} | each.as_json() for each in findings]})
     else:
         for finding in findings:
-            print(finding_line(finding))
-    return int(any(finding.severity == "error" for finding in findings))
+            print(_annotation(finding) if arguments.format else finding_line(finding))
+    counts = Counter(finding.severity for finding in findings)
+    totals = f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"
+    sys.stdout.flush()  # so that the summary comes last in a log
+    print(f"Checked {counted(len(read), 'file')}: {totals}, {counts['info']:,} info", file=sys.stderr)
+    return int(counts["error"] > 0)
+
+
+def _file(finding: Finding) -> Path:
+    return finding.place.document.path if finding.place else Path(finding.assets[0])
+
+
+def _annotation(finding: Finding) -> str:
+    file = Path(os.path.normpath(_file(finding).absolute()))
+    checkout = Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
+    properties = {"file": (file.relative_to(checkout) if file.is_relative_to(checkout) else file).as_posix()}
+    if finding.place and isinstance(finding.place.document, ManifestDocument) and finding.offset is not None:
+        properties["line"] = str(bisect_right(_line_ends(finding.place.document), finding.offset) + 1)
+    properties["title"] = finding.code
+    listed = ",".join(f"{key}={value.translate(_ESCAPED_IN_PROPERTIES)}" for key, value in properties.items())
+    message = f"{finding.message}. {finding.hint}".replace("%", "%25")
+    return printable(f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{message}")
+
+
+@lru_cache(maxsize=16)
+def _line_ends(document: Document) -> list[int]:
+    return list(accumulate(map(len, document.data.splitlines(keepends=True))))

@@ -1,0 +1,98 @@
+from pathlib import Path
+
+import pytest
+
+from inspector.project import FILE_NAME, areas_as_toml, read_project
+from inspector.vram.profiles import NO_PROFILE, PROFILES
+from inspector.workspace import Workspace
+from tests.samples import GREEN, tim, write
+
+STORED = (Path(__file__).parents[1] / "stored/project-1.toml").read_text()
+TYPED = "\ufeff" + STORED.upper().replace('"ART"', '"art"').replace("/", "\\").replace("\n", "\r\n\r\n\t")
+
+
+@pytest.fixture(autouse=True)
+def art(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
+    write(Path("art/hud.tim"), tim())
+    write(Path("art/level1/boss.tim"), tim(colour=GREEN))
+
+
+def test_files_in_a_folder_are_checked_alone_and_a_bad_one_does_not_end_the_run(cli):
+    for name in ("notes.txt", "toc.json", ".git/bad.hmd", "photo.png"):
+        write(Path("art", name), "{}")
+    write(Path("art/texture.dat"), tim())
+    Path("art/level1/loop").symlink_to("..")
+    result = cli("check", "art")
+    assert (result.status, result.err) == (0, "Checked 3 files: 0 errors, 0 warnings, 0 info\n")
+    write(Path("art/BAD.HMD"), "nonsense")
+    result = cli("check", "art", "--json")
+    assert (result.status, result.codes) == (1, ["file-unreadable"])
+    assert cli("check", "art", "absent").status == cli("check", "art/BAD.HMD").status == 2
+
+
+def test_what_a_scene_loads_is_reported_once(cli):
+    write(Path("art/cut.tim"), tim()[:6])
+    write(Path("art/inner.txt"), "texture cut.tim 640 0 0 500")
+    write(Path("art/outer.txt"), "scene inner.txt")
+    assert cli("check", "art", "--json").codes == ["tim-invalid"]
+
+
+def test_annotations_are_escaped_and_name_the_line(cli):
+    write(Path("a,b.txt"), "# props\r\n\r\ntexture 100%.tim 640 0 0 500\r\n")
+    out = cli("check", "a,b.txt", "--format", "github").out
+    assert out.startswith("::error file=a%2Cb.txt,line=3,title=asset-missing::100%25.tim")
+
+
+@pytest.mark.parametrize("text", [STORED, TYPED], ids=["stored", "typed"])
+def test_every_key_takes_effect(cli, text):
+    write(Path(FILE_NAME), text)
+    write(Path("art/level1/boss.tim"), tim(position=(641, 0)).replace(b"\x11\x11", b"\x12\x11"))
+    result = cli("check", "art", "--json")
+    assert (result.status, result.codes) == (0, ["vram-overlap"])
+    assert "(waived: the boss replaces" in result.out.lower()
+    for x, code in {0: "framebuffer-overlap", 320: "framebuffer-overlap", 960: "reserved-overlap"}.items():
+        scene = write(Path("scenes/scene.txt"), f"texture hud.tim {x} 0 0 500")
+        assert cli("check", scene, "--json").codes == [code]
+
+
+def test_a_waiver_covers_only_its_asset(cli):
+    write(Path(FILE_NAME), STORED.replace("vram-", "clut-").replace("boss.tim", "other.tim"))
+    assert cli("check", "art").status == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ("psyq-ntsc", "secam", 1),
+        ("asset_root =", "asset_root", 2),
+        ("[320, 0, 64, 64]", "[320, 0, 64]", 6),
+        ("[[reserved]]", "[[reserve]]", 8),
+        ("[960, 0, 64, 64]", "[961, 0, 64, 64]", 10),
+        ("art/hud", "art/gone", 13),
+        ("reason =", "# ", 15),
+        ("vram-overlap", "overlap", 16),
+        ("asset =", "assets =", 17),
+    ],
+)
+def test_a_wrong_line_is_reported_with_its_number(cli, right, wrong, line):
+    write(Path(FILE_NAME), STORED.replace(right, wrong))
+    result = cli("check", "art")
+    assert result.status == 2 and f"{FILE_NAME}: line {line}: " in result.err
+
+
+def test_a_workspace_bears_a_broken_project_and_lets_the_user_choose():
+    write(Path(FILE_NAME), "profile =")
+    workspace = Workspace([Path("art/hud.tim")])
+    assert [finding.code for finding in workspace.findings()] == ["project-invalid"]
+    write(Path(FILE_NAME), 'profile = "psyq-pal"')
+    workspace.reload()
+    assert [finding.code for finding in workspace.findings()] == ["framebuffer-overlap"]
+    workspace.choose_profile(NO_PROFILE)
+    assert workspace.findings() == []
+
+
+def test_copied_areas_read_back():
+    path = write(Path(FILE_NAME), areas_as_toml(PROFILES["psyq-pal"]))
+    assert read_project(path).areas == PROFILES["psyq-pal"].areas
