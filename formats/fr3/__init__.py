@@ -1,0 +1,1 @@
+"""OpenGOAL's level file, as far as its TIE trees: instanced scenery, some of it environment-mapped."""
