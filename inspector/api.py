@@ -56,6 +56,7 @@ class Assets:
 
     @property
     def findings(self) -> list[Finding]:
+        self._workspace.examine()
         return [
             Finding(each.code, each.severity, each.message, each.hint, each.assets, each.offset, each.rect)
             for each in self._workspace.findings()

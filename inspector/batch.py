@@ -84,6 +84,7 @@ def _check(paths: Sequence[Path], project_file: Path | None = None) -> Outcome:
         except InspectorError as error:
             unreadable.append(project.waived(Finding("file-unreadable", str(error), (path.as_posix(),))))
     read = {_real(path) for path in workspace.inputs if path != project_file}
+    workspace.examine()
     return Outcome([*unreadable, *workspace.findings()], read)
 
 

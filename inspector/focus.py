@@ -18,6 +18,8 @@ class Focus:
     span: range = range(0)  # of its bytes
     calls: range = range(0)
     polygons: tuple[int, ...] = ()  # rows of the capture, which are the same in every frame
+    corner: tuple[int, int] | None = None  # a triangle of the mesh, and which of its three
+    error_range: tuple[float, float] | None = None  # the corners whose normals are this many degrees off
     packet: int | None = None
     pixel: tuple[int, int] | None = None
     upload: Upload | None = None  # for a polygon or a pixel, the one whose texels it shows

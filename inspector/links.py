@@ -15,7 +15,7 @@ from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
 from inspector.focus import Focus
 from inspector.libhmd.capture import NONE, Capture
-from inspector.mesh import Posed
+from inspector.mesh import Mesh, Posed
 from inspector.moment import Moment
 from inspector.structure.tree import Kind, Node
 from inspector.vram.sampling import texel_rect
@@ -26,10 +26,14 @@ from inspector.vram.textures import Upload
 class Links:
     """Each method makes the whole focus from one of its parts."""
 
-    model: HmdDocument | None
+    shown: Document | None
     posed: Posed | None
     moment: Moment
     uploads: tuple[Upload, ...]
+
+    @property
+    def model(self) -> HmdDocument | None:
+        return self.shown if isinstance(self.shown, HmdDocument) else None
 
     @property
     def _capture(self) -> Capture | None:
@@ -42,6 +46,8 @@ class Links:
         focus = Focus(document, node, node.span, node.calls if is_drawn else range(0))
         if is_drawn and (polygons := self._polygons_using(node)):
             return replace(self.polygons(polygons), node=node, span=node.span)
+        if document is self.shown and (polygons := document.polygons_of(node)):
+            return replace(focus, polygons=polygons)
         upload = self._upload_of(document, node)
         return replace(focus, upload=upload, rect=upload.rect) if upload else focus
 
@@ -56,9 +62,12 @@ class Links:
         return Focus(self.model, node, node.span, range(call, call + 1))
 
     def polygons(self, rows: tuple[int, ...]) -> Focus:
-        assert self.model and self.posed
-        if len(rows) > 1:
-            return Focus(self.model, polygons=rows)
+        assert self.shown
+        if len(rows) != 1:
+            return Focus(self.shown, polygons=rows)
+        if self.model is None or self.posed is None:
+            node = self.shown.node_of_polygon(rows[0])
+            return Focus(self.shown, node, node.span if node else range(0), polygons=rows)
         polygon = self.posed.polygons[rows[0]]
         call, rect = int(polygon["call"]), texel_rect(polygon)
         node = self.model.structure.node_at(int(polygon["offset"]), call)
@@ -73,6 +82,9 @@ class Links:
             upload=self.moment.loaded.owner(rect.x + rect.w // 2, rect.y + rect.h // 2) if rect else None,
             rect=rect,
         )
+
+    def corner(self, mesh: Mesh, triangle: int, corner: int) -> Focus:
+        return replace(self.polygons((int(mesh.faces[triangle]),)), corner=(triangle, corner))
 
     def packet(self, packet: int) -> Focus:
         assert self._capture
@@ -117,7 +129,7 @@ class Links:
             focus = self.node(document, node) if node else Focus(document, span=range(offset, offset + 1))
         elif finding.place:
             focus = self.node(finding.place.document, finding.place.document.structure.root)
-        polygons = finding.polygons if finding.place and finding.place.document is self.model else ()
+        polygons = finding.polygons if finding.place and finding.place.document is self.shown else ()
         return replace(
             focus, finding=finding, rect=finding.rect or focus.rect, polygons=polygons or focus.polygons
         )

@@ -71,6 +71,12 @@ class Loading:
         findings = [
             *(finding for document in self.documents for finding in document.findings),
             *(finding for scene in self.scenes.values() for finding in scene.findings),
+            *(
+                finding
+                for each in self.all_documents
+                if each.examination
+                for finding in each.examination.findings
+            ),
             *layout_findings(self.vram.uploads, profile),
             *engine_findings(self.vram.uploads),
             *sampling_findings(self.documents, self.vram, profile),

@@ -100,3 +100,8 @@ def model_mesh(posed: Posed) -> Mesh:
     return Mesh(
         positions, moved(normals, posed.worlds, translate=False)[chosen] / np.float32(ONE), faces, corners
     )
+
+
+def angles(a: Table, b: Table) -> Floats:
+    """In degrees, between vectors of any length."""
+    return np.asarray(np.degrees(np.arctan2(np.linalg.norm(np.cross(a, b), axis=-1), (a * b).sum(axis=-1))))

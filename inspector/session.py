@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import Flag, auto
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,8 +17,9 @@ from inspector.libhmd.capture import Capture
 from inspector.libhmd.exported import draws_packets
 from inspector.libhmd.setup import Setup
 from inspector.links import Links
-from inspector.mesh import Mesh, Posed, model_mesh
+from inspector.mesh import Mesh, Posed
 from inspector.moment import Moment
+from inspector.shape import Shape, WhatIf
 from inspector.steps import Phase, Step, Steps
 from inspector.timeline import Timeline
 from inspector.workspace import Workspace
@@ -31,13 +31,14 @@ if TYPE_CHECKING:
 class Change(Flag):
     DOCUMENTS = auto()  # what is open, or where it lies in VRAM
     SETUP = auto()
-    FRAME = auto()  # a new capture, and so a new mesh
+    FRAME = auto()  # a new capture
+    SHAPE = auto()  # a new `Session.shape`; every new frame has one too
     STEP = auto()  # a new moment; every new frame is one too
     FOCUS = auto()
     FINDINGS = auto()
     BREAKPOINTS = auto()
     PLAYBACK = auto()  # it has started, stopped, or got nearer to a far frame
-    ALL = DOCUMENTS | SETUP | FRAME | STEP | FOCUS | FINDINGS | BREAKPOINTS | PLAYBACK
+    ALL = DOCUMENTS | SETUP | FRAME | SHAPE | STEP | FOCUS | FINDINGS | BREAKPOINTS | PLAYBACK
 
 
 class Session:
@@ -57,6 +58,8 @@ class Session:
         # What the user last chose. It outlasts a half-written file in which it cannot be found.
         self._chosen_step, self._chosen_focus = Step(), Focus()
         self.frame: Frame | None = None
+        self.shape: Shape | None = None
+        self.what_if = WhatIf()
         self.step = Step()
         self.focus = Focus()
         self.findings: list[Finding] = []
@@ -84,13 +87,13 @@ class Session:
         setup = self.workspace.setup
         return self.capture.viewing if self.capture and self.capture.setup is setup else setup
 
-    @cached_property
+    @property
     def mesh(self) -> Mesh | None:
-        return model_mesh(self.posed) if self.posed else None
+        return self.shape.mesh if self.shape else None
 
     @property
     def links(self) -> Links:
-        return Links(self.model, self.posed, self.moment, self.workspace.loading.vram.uploads)
+        return Links(self.workspace.shown, self.posed, self.moment, self.workspace.loading.vram.uploads)
 
     def start_drawing(self) -> None:
         self.can_draw = True
@@ -99,6 +102,17 @@ class Session:
     def show_live_memory(self, is_shown: bool) -> None:
         self.shows_live_memory = is_shown
         self.changed.emit(Change.STEP)
+
+    def set_what_if(self, what_if: WhatIf) -> None:
+        self.what_if = what_if
+        self.shape = self._new_shape()
+        self.changed.emit(Change.SHAPE)
+
+    def take_examinations(self) -> None:
+        """After some document's normals were examined."""
+        self._static_findings = self.workspace.findings(drawing=True)
+        self.shape = self._new_shape()
+        self.changed.emit(Change.SHAPE | self._gather_findings())
 
     def set_breakpoints(self, breakpoints: Iterable[Breakpoint]) -> None:
         self.breakpoints = tuple(dict.fromkeys(breakpoints))
@@ -147,15 +161,20 @@ class Session:
         self.changed.emit(Change.PLAYBACK)
 
     def select(self, focus: Focus) -> None:
-        """`links` makes the focus. Choosing something of another model draws that model."""
+        """`links` makes the focus. Choosing something of another shape brings that into view."""
         if focus == self.focus:
             return
         document = focus.document
-        is_other_model = isinstance(document, HmdDocument) and document is not self.model
-        if is_other_model and isinstance(document, HmdDocument) and not focus.upload:
-            self.workspace.show_model(document)
-            focus = replace(self.links.node(document, focus.node), span=focus.span) if focus.node else focus
+        if document and document.has_shape and document is not self.workspace.shown and not focus.upload:
+            self.workspace.show(document)
+            if focus.finding:
+                focus = self.links.finding(focus.finding)
+            elif focus.node:
+                focus = replace(self.links.node(document, focus.node), span=focus.span)
         self.focus = self._chosen_focus = focus
+        detail = focus.document.detail_of(focus.polygons[0]) if focus.document and focus.polygons else None
+        if detail not in (None, self.what_if.detail):
+            self.set_what_if(replace(self.what_if, detail=detail))
         self.changed.emit(Change.FOCUS)
 
     def go_to(self, step: Step) -> None:
@@ -193,9 +212,10 @@ class Session:
         self.moment = Moment(step, self.workspace.loading.vram, self.frame)
 
     def _follow_documents(self) -> None:
-        path = self.model.real_path if self.model else None
+        path = self.workspace.shown.real_path if self.workspace.shown else None
         if self._paths[0] != path:
             self.timeline.number, self.timeline.is_playing = 0, False
+            self.what_if = WhatIf(texture=self.what_if.texture)
         self.timeline.follow_model(self.can_draw)
         self.frame = None
         if self._paths != (paths := [path, *(each.real_path for each in self.workspace.documents)]):
@@ -216,15 +236,22 @@ class Session:
             self.changed.emit(changes | Change.PLAYBACK)
             return
         self.frame = frame
-        vars(self).pop("mesh", None)
+        self.shape = self._new_shape()
         calls = len(self.model.hmd.calls) if self.model else None
         self.steps = Steps(len(loaded.uploads), calls, len(self.capture.packets) if self.capture else 0)
         self._set_step(self.steps.at(self.steps.position(self.step)))
-        changes |= Change.FRAME | Change.STEP | self._refocus() | self._gather_findings()
+        changes |= Change.FRAME | Change.SHAPE | Change.STEP | self._refocus() | self._gather_findings()
         if Change.DOCUMENTS in changes:
             documents = self.workspace.loading.all_documents
             self.focus = self.links.again(self._chosen_focus, documents, self.findings)
         self.changed.emit(changes)
+
+    def _new_shape(self) -> Shape | None:
+        shown, loaded = self.workspace.shown, self.workspace.loading
+        if shown is None or not shown.has_shape:
+            return None
+        texture = next((each for each in loaded.textures if each.key == self.what_if.texture), None)
+        return Shape(shown, self.capture, self.what_if, texture, loaded.vram.cells)
 
     def _refocus(self) -> Change:
         """A polygon is the same from frame to frame, but its packet is not."""

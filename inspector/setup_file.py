@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -127,7 +128,8 @@ _SETUP = _object(
 
 
 def looks_like_setup(data: bytes) -> bool:
-    return data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+    """A binary file can start with a brace too, but not with a key after it."""
+    return re.match(rb'(\xef\xbb\xbf)?\s*\{\s*["}]', data) is not None and b"\0" not in data[:16]
 
 
 def read_setup(data: bytes) -> tuple[str, Setup]:

@@ -1,5 +1,6 @@
 """What is open, and the one VRAM that it shares. The window and the command line both work through this."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,7 +37,7 @@ class Workspace:
     def __init__(self, paths: Iterable[Path] = (), project_file: Path | None = None) -> None:
         """Without a `project_file`, the one nearest to the first open file applies."""
         self.documents: list[Document] = []
-        self.model: HmdDocument | None = None  # the one whose frame is drawn
+        self.shown: Document | None = None  # the one in the view
         self.drivers: UserDrivers = {}
         self.history = History()
         self.chosen_profile: Profile | None = None
@@ -53,17 +54,26 @@ class Workspace:
         for path in paths:
             self.open(path)
 
-    def open(self, path: Path) -> Document:
-        """A file that is already open is read again. A setup file opens its model."""
+    @property
+    def model(self) -> HmdDocument | None:
+        """The one whose frame is drawn."""
+        return self.shown if isinstance(self.shown, HmdDocument) else None
+
+    def open(self, path: Path, kind: type[Document] | None = None) -> Document:
+        """A file that is already open is read again."""
+        return self.add(self.read(path, kind))
+
+    def read(self, path: Path, kind: type[Document] | None = None) -> Document:
+        """The slow half of opening, which any thread may do. A setup file gives its model."""
         data = read_file(path)
-        is_setup = looks_like_setup(data) or path.suffix.lower() == ".json"
-        return self.add(self._setups.open(path, data) if is_setup else read_document(path, data))
+        is_setup = kind is None and (looks_like_setup(data) or path.suffix.lower() == ".json")
+        return self._setups.open(path, data) if is_setup else read_document(path, data, kind)
 
     def add(self, document: Document) -> Document:
         paths = [each.real_path for each in self.documents]
         place = paths.index(document.real_path) if document.real_path in paths else len(paths)
         self.documents[place : place + 1] = [document]
-        self._settle(document if isinstance(document, HmdDocument) else self.model)
+        self._settle(document if document.has_shape else self.shown)
         return document
 
     def close(self, *documents: Document) -> None:
@@ -76,13 +86,13 @@ class Workspace:
         self._unreadable = [
             each for each in self._unreadable if each.place and each.place.document in self.documents
         ]
-        self._settle(self.model)
+        self._settle(self.shown)
 
     def reload(self) -> None:
         """Read everything again. A file that cannot be read now stays as it was, with a finding."""
-        model, self._unreadable = self.model, []
-        if model:
-            self._setups.chosen[model.real_path] = self.setup  # or a new shape would be framed anew
+        self._unreadable = []
+        if self.model:
+            self._setups.chosen[self.model.real_path] = self.setup  # or a new shape would be framed anew
         for place, document in enumerate(self.documents):
             try:
                 self.documents[place] = self._read_again(document)
@@ -91,9 +101,7 @@ class Workspace:
                 self._unreadable.append(
                     Finding("file-unreadable", message, (document.asset,), Place(document))
                 )
-            if document is model and isinstance(again := self.documents[place], HmdDocument):
-                model = again
-        self._settle(model)
+        self._settle(self.shown)
 
     def _read_again(self, document: Document) -> Document:
         if document.real_path in self._setups.files:
@@ -101,7 +109,8 @@ class Workspace:
             if (data := read_file(path)) != known:
                 return self._setups.open(path, data)
         data = read_file(document.path)
-        return document if data == document.data else read_document(document.path, data)
+        kind = None if document.extensions else type(document)  # only the user could tell what it is
+        return document if data == document.file_bytes else read_document(document.path, data, kind)
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -118,18 +127,18 @@ class Workspace:
         self.drivers = {**self.drivers, **drivers}
         self.changed.emit()
 
-    def show_model(self, model: HmdDocument) -> None:
-        if model is not self.model:
-            self.model = model
+    def show(self, document: Document) -> None:
+        if document is not self.shown:
+            self.shown = document
             self.changed.emit()
 
     def set_asset_root(self, root: Path | None) -> None:
         self.asset_root = root
-        self._settle(self.model)
+        self._settle(self.shown)
 
     def set_dump_before(self, scene: Document, dumps: bool) -> None:
         (self.dumps_before.add if dumps else self.dumps_before.discard)(scene.real_path)
-        self._settle(self.model)
+        self._settle(self.shown)
 
     def choose_profile(self, profile: Profile | None) -> None:
         """None is whichever suits what is open."""
@@ -158,11 +167,18 @@ class Workspace:
     def unsaved_paths(self) -> set[Path]:
         return {key.path for key, position in self.moves.items() if self.history.saved.get(key) != position}
 
-    def _settle(self, model: HmdDocument | None) -> None:
-        models = [each for each in self.documents if isinstance(each, HmdDocument)]
-        self.model = model if model in models else next(reversed(models), None)
+    def _settle(self, shown: Document | None) -> None:
+        """The same file stays in view, also if it was read again. Failing that, the last one opened."""
         self._read_project()
         self._stored = None
+        is_opened = shown is None or any(each.real_path == shown.real_path for each in self.documents)
+        shapes = [
+            each for each in (self.documents if is_opened else self.stored.all_documents) if each.has_shape
+        ]
+        same = (each for each in shapes if shown and each.real_path == shown.real_path)
+        self.shown = next(same, None) or next(
+            (each for each in reversed(shapes) if each in self.documents), None
+        )
         self._place_again()
 
     def _read_project(self) -> None:
@@ -226,6 +242,11 @@ class Workspace:
         if self.model and (drawing or self.model.real_path in self._setups.files):
             return Profile("The model's screen", (Area("the screen", Rect(0, 0, *self.setup.screen)),))
         return NO_PROFILE
+
+    def examine(self) -> None:
+        """Until this is done, the findings say nothing of normals."""
+        for document in self.stored.all_documents:
+            deque(document.examine(), maxlen=0)
 
     def findings(self, drawing: bool = False) -> list[Finding]:
         found = self.loading.findings(self.profile(drawing))

@@ -8,6 +8,8 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
+from inspector.cli.common import add_drivers, add_format
+from inspector.documents.registry import format_named
 from inspector.errors import InspectorError
 from inspector.kernels import use_cache
 from inspector.text import printable
@@ -73,12 +75,11 @@ def _run_window(words: list[str]) -> int:
     parser.add_argument(
         "files", nargs="*", type=Path, metavar="FILE", help="files to open; with none, the demo"
     )
-    parser.add_argument(
-        "--drivers", type=Path, metavar="FILE.py", help="run this file for a game's own drivers"
-    )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('psx-inspector')}")
+    add_drivers(parser)
+    add_format(parser)
     arguments = parser.parse_intermixed_args(words)
     use_cache()
     from inspector.ui.application import run
 
-    return run(arguments.files, arguments.drivers)
+    return run(arguments.files, arguments.drivers, format_named(arguments.kind))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from formats.layout import Fault
 from inspector import kernels
 from inspector.documents.hmd import HmdDocument
+from inspector.documents.registry import FORMATS
 from inspector.errors import InspectorError
 from inspector.findings import Finding
 from inspector.setup_file import MAX_FRAMES
@@ -29,6 +30,13 @@ def whole_number(text: str) -> int:
 
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_format(parser: argparse.ArgumentParser) -> None:
+    names = [kind.format for kind in FORMATS]
+    parser.add_argument(
+        "--as", dest="kind", choices=names, metavar="FORMAT", help=f"read it as one of: {', '.join(names)}"
+    )
 
 
 def add_output(parser: argparse.ArgumentParser, kinds: str) -> None:
@@ -82,7 +90,7 @@ def open_model(path: Path, *others: Path, drivers: Path | None = None) -> tuple[
     for other in others:
         if other.resolve() != model.real_path:
             workspace.open(other)
-    workspace.show_model(model)
+    workspace.show(model)
     if drivers:
         workspace.add_drivers(load_drivers(drivers))
     warn_of_errors(workspace)

@@ -3,7 +3,8 @@
 import argparse
 from pathlib import Path
 
-from inspector.cli.common import add_json_flag, finding_line, print_json
+from inspector.cli.common import add_format, add_json_flag, finding_line, print_json
+from inspector.documents.registry import format_named
 from inspector.structure.tree import Node
 from inspector.workspace import Workspace
 
@@ -11,14 +12,21 @@ from inspector.workspace import Workspace
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     add_json_flag(parser)
+    add_format(parser)
+    parser.add_argument(
+        "--full", action="store_true", help="with --json, add a level's positions and normals"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
     workspace = Workspace()
-    document = workspace.open(arguments.file)
+    document = workspace.open(arguments.file, format_named(arguments.kind))
+    workspace.examine()
     findings = workspace.findings()
     if arguments.json:
         summary = document.summary(workspace.loading.textures)
+        if arguments.full:
+            document.add_arrays(summary)
         print_json({"format": document.format, **summary, "findings": [each.as_json() for each in findings]})
     else:
         _print_tree(document.structure.root, 0)

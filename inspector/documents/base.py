@@ -1,13 +1,16 @@
 """An open file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
 
 from formats.layout import Fault
 from inspector.findings import Finding
+from inspector.geometry import Geometry
+from inspector.normals.examination import examine
+from inspector.normals.results import Examination
 from inspector.structure.tree import Node, Structure
 from inspector.text import printable
 from inspector.vram.textures import Place, Texture
@@ -21,11 +24,12 @@ class Document(ABC):
     extensions: ClassVar[tuple[str, ...]]
 
     def __init__(self, path: Path, data: bytes, asset: str | None = None) -> None:
-        self.path, self.data = path, data
+        self.path, self.data, self.file_bytes = path, data, data  # `data` is unpacked, if the file is packed
         self.asset = asset or path.as_posix()
         self.name = printable(Path(self.asset).name)
         self.load_address: int | None = None
         self.faults: tuple[Fault, ...] = ()
+        self.examination: Examination | None = None
 
     @staticmethod
     @abstractmethod
@@ -42,6 +46,41 @@ class Document(ABC):
     def textures(self) -> Sequence[Texture]:
         """What it uploads by itself."""
         return ()
+
+    @property
+    def has_shape(self) -> bool:
+        """Whether it has geometry, without making it."""
+        return False
+
+    @cached_property
+    def geometry(self) -> Geometry | None:
+        return None
+
+    def geometry_at(self, detail: int | None) -> Geometry | None:
+        return self.geometry
+
+    def detail_of(self, polygon: int) -> int | None:
+        """Its level of detail, if there are several."""
+        return None
+
+    def prepare(self) -> None:
+        """Work out what is slow and sure to be asked for. Any thread may do this."""
+        _ = self.structure, self.findings, self.geometry and self.geometry.mesh.bounds
+
+    def add_arrays(self, summary: dict[str, Any]) -> None:  # noqa: B027
+        """The keys of `dump --full`."""
+
+    def polygons_of(self, node: Node) -> tuple[int, ...]:
+        """The faces of its mesh that a node stands for, or is used by."""
+        return ()
+
+    def node_of_polygon(self, polygon: int) -> Node | None:
+        return None
+
+    def examine(self) -> Iterator[float]:
+        """Fill in `examination`, yielding the share that is done. Any thread may do this."""
+        if self.geometry and not self.examination:
+            self.examination = yield from examine(self, self.geometry)
 
     @cached_property
     def real_path(self) -> Path:

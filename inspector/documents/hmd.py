@@ -12,9 +12,11 @@ from gpu.vram import Rect
 from inspector.checks.hmd import library_faults
 from inspector.documents.base import Document
 from inspector.findings import Finding
+from inspector.geometry import Geometry
 from inspector.libhmd.rest_pose import RestPose, rest_pose
 from inspector.libhmd.setup import Setup
 from inspector.mesh import Mesh, model_mesh
+from inspector.normals.model_units import model_normals
 from inspector.opening_view import opening_setup
 from inspector.structure.hmd import add_hmd
 from inspector.structure.tree import Node
@@ -43,6 +45,14 @@ class HmdDocument(Document):
     @cached_property
     def mesh(self) -> Mesh:
         return model_mesh(self.pose)
+
+    @property
+    def has_shape(self) -> bool:
+        return True
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        return Geometry(self.mesh, model_normals(self.pose, self.mesh))
 
     @cached_property
     def default_setup(self) -> Setup:

@@ -4,12 +4,23 @@ from pathlib import Path
 
 from formats.layout import FormatError
 from inspector.documents.base import Document
+from inspector.documents.generic_tie import GenericTieDocument
 from inspector.documents.hmd import HmdDocument
+from inspector.documents.level import LevelDocument
+from inspector.documents.meshbin import MeshDocument
 from inspector.documents.scene import ManifestDocument, SceneDocument
 from inspector.documents.tim import TimDocument
 from inspector.errors import InspectorError
 
-FORMATS: tuple[type[Document], ...] = (TimDocument, SceneDocument, HmdDocument, ManifestDocument)
+FORMATS: tuple[type[Document], ...] = (
+    TimDocument,
+    SceneDocument,
+    LevelDocument,
+    HmdDocument,
+    MeshDocument,
+    ManifestDocument,
+    GenericTieDocument,
+)
 
 
 def format_of(path: Path, data: bytes) -> type[Document] | None:
@@ -18,13 +29,17 @@ def format_of(path: Path, data: bytes) -> type[Document] | None:
     return next(by_content, None) or next(by_extension, None)
 
 
-def read_document(path: Path, data: bytes) -> Document:
-    kind = format_of(path, data)
+def read_document(path: Path, data: bytes, kind: type[Document] | None = None) -> Document:
+    kind = kind or format_of(path, data)
     if kind is None:
-        known = ", ".join(each.title for each in FORMATS)
+        known = ", ".join(each.title for each in FORMATS if each.extensions)
         cause = f"starts with {data[:8].hex(' ')}, which is no known format" if data else "is empty"
         raise InspectorError(f"{path}: {cause}. These can be opened: {known}")
     try:
         return kind(path, data)
     except FormatError as error:
         raise InspectorError(f"{path}: not a readable {kind.title}: {error}") from None
+
+
+def format_named(name: str | None) -> type[Document] | None:
+    return next((kind for kind in FORMATS if kind.format == name), None)

@@ -11,6 +11,7 @@ from formats import tim
 from formats.scenebin import AUTO, KEEP_STP, Entry, Placement
 from gpu.vram import STP_BIT, Rect
 from inspector.documents.base import Document
+from inspector.documents.meshbin import MeshDocument
 from inspector.documents.scene import SceneDocument, scene_class
 from inspector.documents.tim import TimDocument
 from inspector.errors import InspectorError
@@ -71,6 +72,8 @@ class _Loader:
                 self.load_texture(item, item.entry.placement)
             elif (path := self.locate(item)) and item.entry.keyword == "scene":
                 self.include(item, path)
+            elif path and item.entry.keyword == "object":
+                self.read(item, path, MeshDocument)
         self.result.consulted |= self.resolver.consulted(self.result.missing > 0)
         return self.result
 

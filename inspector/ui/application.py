@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from inspector import kernels
 from inspector.demos import FIRST_DEMO
+from inspector.documents.base import Document
 from inspector.session import Session
 from inspector.ui.first_start import Compiling
 from inspector.ui.window import NAME, Window
@@ -26,7 +27,7 @@ def ask_for_core_profile() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
 
 
-def run(paths: Sequence[Path], drivers: Path | None) -> int:
+def run(paths: Sequence[Path], drivers: Path | None, kind: type[Document] | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
     ask_for_core_profile()
     application = QApplication(sys.argv[:1])
@@ -40,5 +41,5 @@ def run(paths: Sequence[Path], drivers: Path | None) -> int:
     window.show_as_saved()
     if not session.can_draw:
         application.aboutToQuit.connect(Compiling(window, session).stop)
-    window.files.open_soon(paths or [FIRST_DEMO])
+    window.files.open_soon(paths or [FIRST_DEMO], kind if paths else None)
     return application.exec()

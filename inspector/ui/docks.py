@@ -16,6 +16,7 @@ from inspector.ui.panes.findings import FindingsPane
 from inspector.ui.panes.gte import GtePane
 from inspector.ui.panes.hex.pane import HexPane
 from inspector.ui.panes.motion.pane import MotionPane
+from inspector.ui.panes.normals.pane import NormalsPane
 from inspector.ui.panes.ordering_table.pane import OrderingTablePane
 from inspector.ui.panes.pixel.pane import PixelPane
 from inspector.ui.panes.pool import PoolPane
@@ -37,7 +38,7 @@ class Column(NamedTuple):
 
 COLUMNS = (
     Column(28, (Cell(40, (StructurePane,)), Cell(26, (DetailsPane, SetupPane)), Cell(34, (HexPane,)))),
-    Column(45, (Cell(60, (ViewPane,)), Cell(40, (VramPane, MotionPane)))),
+    Column(45, (Cell(60, (ViewPane,)), Cell(40, (VramPane, MotionPane, NormalsPane)))),
     Column(
         27,
         (

@@ -17,6 +17,7 @@ from inspector.session import Change, Session
 from inspector.text import printable
 from inspector.ui.dialogs import complain
 from inspector.ui.layout_menu import LayoutMenu
+from inspector.ui.progress import Cancelled, in_background, run_with_progress
 from inspector.ui.widgets import action
 from inspector.user_drivers import load_drivers
 from inspector.watcher import Watcher
@@ -40,6 +41,11 @@ class FileMenu(QObject):
         self.open_action = action(self, "&Open...", self._ask, QKeySequence.StandardKey.Open, "open")
         self.recent = QMenu("Open &Recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
+        open_as = QMenu("Open A&s", window)
+        for kind in FORMATS:
+            open_as.addAction(
+                action(self, f"{kind.title[0].upper()}{kind.title[1:]}...", partial(self._ask, kind))
+            )
         demos = QMenu("&Demos", window)
         for title, path in DEMOS.items():
             demos.addAction(action(self, title, partial(self._open_alone, path)))
@@ -51,37 +57,47 @@ class FileMenu(QObject):
         self._looking.timeout.connect(self._look_for_changes)
         self._looking.start()
         self.groups = [
-            [self.open_action, self.recent.menuAction(), demos.menuAction()],
+            [self.open_action, open_as.menuAction(), self.recent.menuAction(), demos.menuAction()],
             [self._close, self._close_all],
             [action(self, "Load Dri&vers...", self._ask_for_drivers)],
         ]
         session.changed.connect(self._follow)
         self._follow(Change.ALL)
 
-    def open(self, paths: Sequence[Path]) -> None:
+    def open(self, paths: Sequence[Path], kind: type[Document] | None = None) -> None:
         """They join what is open, in one VRAM. Only a demo makes way."""
         workspace, complaints, opened = self._session.workspace, [], []
+        for path in paths:
+            try:
+                read = in_background(partial(self._read, path, kind))
+                opened.append(run_with_progress(self._window, f"Opening {printable(path.name)}", read))
+                self._remember(path)
+            except InspectorError as error:
+                complaints.append(str(error))
+            except Cancelled:
+                break
         demos = [each for each in workspace.documents if is_demo(each.path) and not workspace.unsaved_paths]
         with workspace.changing():
-            for path in paths:
-                try:
-                    opened.append(workspace.open(path))
-                    self._remember(path)
-                except InspectorError as error:
-                    complaints.append(str(error))
+            for document in opened:
+                workspace.add(document)
             if opened:
                 workspace.close(*(demo for demo in demos if demo in workspace.documents))
         if opened:
-            shown = workspace.model if workspace.model in opened else opened[-1]
+            shown = workspace.shown if workspace.shown in opened else opened[-1]
             self._session.select(self._session.links.node(shown, shown.structure.root))
             self.opened.emit()
             self._layout.offer_a_root(opened)
         if complaints:
             complain(self._window, "Not opened", complaints)
 
-    def open_soon(self, paths: Sequence[Path]) -> None:
+    def _read(self, path: Path, kind: type[Document] | None) -> Document:
+        document = self._session.workspace.read(path, kind)
+        document.prepare()
+        return document
+
+    def open_soon(self, paths: Sequence[Path], kind: type[Document] | None = None) -> None:
         """After the present event, so that whoever sent it is not kept waiting."""
-        QTimer.singleShot(0, self, partial(self.open, paths))
+        QTimer.singleShot(0, self, partial(self.open, paths, kind))
 
     def close(self, documents: list[Document]) -> bool:
         may_close = self._layout.may_close(documents)
@@ -108,15 +124,15 @@ class FileMenu(QObject):
         if not QApplication.activeModalWidget() and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
             self._watcher.look()
 
-    def _ask(self) -> None:
-        kinds = {kind.title: kind.extensions for kind in FORMATS} | {"Setup": (".json",)}
+    def _ask(self, only: type[Document] | None = None) -> None:
+        kinds = {kind.title: kind.extensions for kind in FORMATS if kind.extensions} | {"Setup": (".json",)}
         everything = {"PlayStation assets": tuple(each for group in kinds.values() for each in group)}
         filters = [f"{title} (*{' *'.join(endings)})" for title, endings in (everything | kinds).items()]
         folder = next((str(Path(name).parent) for name in self._recent_names), "")
         names, _ = QFileDialog.getOpenFileNames(
-            self._window, "Open", folder, ";;".join([*filters, "All files (*)"])
+            self._window, "Open", folder, ";;".join([*([] if only else filters), "All files (*)"])
         )
-        self.open([Path(name) for name in names])
+        self.open([Path(name) for name in names], only)
 
     def _ask_for_drivers(self) -> None:
         name, _ = QFileDialog.getOpenFileName(self._window, "Run a File of Drivers", "", "Python (*.py)")

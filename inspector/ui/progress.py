@@ -1,7 +1,9 @@
 """Long work that can be watched and given up."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, wait
+from threading import Thread
 from typing import TypeVar, cast
 
 from PySide6.QtCore import Qt
@@ -13,6 +15,7 @@ R = TypeVar("R")
 
 _QUIET_SECONDS, _SECONDS_BETWEEN_EVENTS = 0.1, 0.03
 _STEPS = 1000
+UNKNOWN = -1.0
 
 
 class Cancelled(Exception):
@@ -28,7 +31,9 @@ def run_with_progress(parent: QWidget, text: str, work: Generator[float, None, R
             share = next(work)
             if time.monotonic() >= next_look:
                 dialog = dialog or _dialog(parent, text)
-                dialog.setValue(min(_STEPS - 1, int(share * _STEPS)))
+                dialog.setMaximum(0 if share == UNKNOWN else _STEPS)
+                if share != UNKNOWN:
+                    dialog.setValue(min(_STEPS - 1, int(share * _STEPS)))
                 QApplication.processEvents()
                 next_look = time.monotonic() + _SECONDS_BETWEEN_EVENTS
                 if dialog.wasCanceled():
@@ -40,6 +45,22 @@ def run_with_progress(parent: QWidget, text: str, work: Generator[float, None, R
         if dialog:
             dialog.hide()
             dialog.deleteLater()
+
+
+def in_background(work: Callable[[], R]) -> Generator[float, None, R]:
+    """For work that cannot say how far it is. If it is given up, it runs on and its result is dropped."""
+    result: Future[R] = Future()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except Exception as error:
+            result.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    while not wait([result], _SECONDS_BETWEEN_EVENTS).done:
+        yield UNKNOWN
+    return result.result()
 
 
 def _dialog(parent: QWidget, text: str) -> QProgressDialog:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from inspector.session import Change, Session
 from inspector.ui.docks import Docks
+from inspector.ui.examining import Examining
 from inspector.ui.file_menu import FileMenu, dropped_paths
 from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.pane import Pane
@@ -88,6 +89,7 @@ class Window(QMainWindow):
         bar.addSeparator()
         bar.addActions(self.stepping.actions)
         bar.addWidget(self.stepping.label)
+        self.examining = Examining(bar, self.session)
         bar.addWidget(self.playback)
 
     def _follow(self, changes: Change) -> None:
@@ -97,7 +99,7 @@ class Window(QMainWindow):
             self.setWindowModified(bool(self.session.workspace.unsaved_paths))
 
     def _favour_what_matters(self) -> None:
-        self.docks.favour(has_picture=self.session.model is not None)
+        self.docks.favour(has_picture=self.session.workspace.shown is not None)
 
     def _reset_layout(self) -> None:
         self.docks.reset()
@@ -124,5 +126,6 @@ class Window(QMainWindow):
         if not self.layout_menu.may_close(self.session.workspace.documents):
             event.ignore()
             return
+        self.examining.stop()
         self.settings.setValue(_GEOMETRY, self.saveGeometry())
         self.settings.setValue(_LAYOUT, self.saveState())

@@ -1,0 +1,1 @@
+"""Measure a mesh's normals against its shape, and name the cause where they are wrong."""

@@ -1,0 +1,81 @@
+"""The geometry that is in view: in this frame's pose, and with the user's what-ifs."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from formats.hmd.type_word import Category
+from gpu.vram import Cells
+from inspector.documents.base import Document
+from inspector.documents.meshbin import MeshDocument
+from inspector.geometry import Geometry
+from inspector.libhmd.capture import Capture
+from inspector.madnight.mesh import textured
+from inspector.mesh import Floats, Mesh, angles, model_mesh
+from inspector.normals.examination import measure
+from inspector.normals.model_units import model_normals
+from inspector.normals.results import Measurement
+from inspector.vram.textures import Texture
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    previews_repair: bool = False
+    omits_scale_factor: bool = False  # of a level's normal matrices, as OpenGOAL once did
+    detail: int | None = None  # which of a level's; the finest unless another is selected
+    texture: tuple[Path, str] | None = None  # the key of the one that a MESHBIN is shown with
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    document: Document
+    capture: Capture | None
+    what_if: WhatIf
+    texture: Texture | None
+    vram: Cells
+
+    @cached_property
+    def mesh(self) -> Mesh:
+        return model_mesh(self.capture) if self.capture else self.geometry.mesh
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        if self.capture:
+            return Geometry(self.mesh, model_normals(self.capture, self.mesh))
+        document, geometry = self.document, self.document.geometry_at(self.what_if.detail)
+        assert geometry
+        if isinstance(document, MeshDocument) and document.parsed and self.texture and self.texture.pixels:
+            return textured(geometry, document.parsed, self.texture, self.vram)
+        if self.what_if.omits_scale_factor and geometry.without_scale_factor:
+            return geometry.without_scale_factor()
+        return geometry
+
+    @cached_property
+    def measurement(self) -> Measurement | None:
+        """None until the document has been examined."""
+        examination, own = self.document.examination, self.document.geometry
+        if examination is None or own is None:
+            return None
+        is_moving = self.capture and self.capture.hmd.categories & {Category.ANIMATION, Category.MIME}
+        if self.capture and (is_moving or len(self.mesh.faces) != len(own.mesh.faces)):
+            return measure(self.geometry)
+        true = own if self.capture else self.document.geometry_at(self.what_if.detail) or own
+        measured = examination.measurement if true is own else measure(true)
+        if self.capture or self.mesh is true.mesh:
+            return measured
+        errors = np.maximum(measured.errors, angles(self.mesh.normals, true.mesh.normals))
+        return replace(measured, errors=errors)
+
+    @cached_property
+    def repaired_normals(self) -> Floats | None:
+        """In the mesh's space."""
+        examination, stored = self.document.examination, self.geometry.normals
+        if (
+            examination is None
+            or examination.repaired is None
+            or len(examination.repaired) != len(stored.source)
+        ):
+            return None
+        return np.asarray(np.einsum("tcij,tcj->tci", stored.matrices[stored.matrix_of], examination.repaired))

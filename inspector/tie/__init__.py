@@ -1,0 +1,1 @@
+"""A level's TIE trees as geometry, instances and prototypes."""

@@ -1,0 +1,93 @@
+"""One TIE tree's triangles, sorted into instances and prototypes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from formats.fr3.layouts import FIRST_SHINE_CATEGORY, NO_MATRIX
+from formats.fr3.reader import Level, TieTree
+from formats.fr3.unpack import NOT_WIND, Unpacked
+from formats.layout import Records
+from inspector.libhmd.capture import Indices
+from inspector.text import printable
+
+
+class Instance(NamedTuple):
+    name: str
+    matrix: int
+    record: Records | None
+    triangles: Indices  # of the tree
+    shiny: Indices  # those of them that the shine pass draws
+
+
+class Scenery(Unpacked):
+    def __init__(self, level: Level, tree: TieTree, first_face: int) -> None:
+        super().__init__(level, tree)
+        self.first_face = first_face  # triangles are numbered through the whole level
+
+    @cached_property
+    def is_shine_draw(self) -> Indices:
+        numbers = np.arange(len(self.draws))
+        bounds = self.tree.bounds
+        return np.asarray(
+            (bounds[FIRST_SHINE_CATEGORY] <= numbers) & (numbers < min(bounds[-1], len(self.tree.draws)))
+        )
+
+    @cached_property
+    def _keys(self) -> Indices:
+        """For each triangle, its matrix. Those of wind instances count on from the last."""
+        wind, vertices = self.triangles.wind, self.triangles.vertices
+        return np.where(wind != NOT_WIND, wind + len(self.matrices), self.matrix[vertices[:, 0]])
+
+    def instance_of(self, triangle: int) -> Instance:
+        return next(each for each in self.instances if self._keys[each.triangles[0]] == self._keys[triangle])
+
+    @cached_property
+    def instances(self) -> list[Instance]:
+        triangles, arrays, keys = self.triangles, self.tree.arrays, self._keys
+        order = np.argsort(keys, kind="stable")
+        instances = []
+        for key, own in zip(*_runs(keys[order], order), strict=True):
+            wind = key - len(self.matrices)
+            shiny = own[self.is_shine_draw[triangles.draw[own]]]
+            if wind >= 0:
+                instances.append(
+                    Instance(f"wind instance {wind}", NO_MATRIX, arrays["wind_instances"][wind], own, shiny)
+                )
+            elif key == NO_MATRIX:
+                instances.append(Instance("the objects without a matrix", key, None, own, shiny))
+            else:
+                instances.append(Instance(f"instance {key}", key, arrays["matrices"][key], own, shiny))
+        return instances
+
+    @cached_property
+    def prototypes(self) -> dict[str, list[Instance]]:
+        """Where the file names none, instances of the same packed vertices are one prototype."""
+        named: dict[str, list[Instance]] = defaultdict(list)
+        for instance in self.instances:
+            first = instance.triangles[0]
+            if 0 <= (number := self.triangles.prototype[first]) < len(self.tree.names):
+                named[printable(self.tree.names[number])].append(instance)
+            else:
+                named[f"the prototype at vertex {self.packed[self.triangles.vertices[first]].min()}"].append(
+                    instance
+                )
+        return named
+
+    def shiny_sets(self) -> Iterator[tuple[str, Indices, list[Instance]]]:
+        """Each distinct set of shiny triangles as packed vertices, with its prototype and its instances."""
+        for name, instances in self.prototypes.items():
+            sets: dict[bytes, list[Instance]] = defaultdict(list)
+            for instance in instances:
+                if len(instance.shiny):
+                    sets[self.packed[self.triangles.vertices[instance.shiny]].tobytes()].append(instance)
+            for packed, same in sets.items():
+                yield name, np.frombuffer(packed, np.int64).reshape(-1, 3), same
+
+
+def _runs(keys: Indices, values: Indices) -> tuple[list[int], list[Indices]]:
+    distinct, starts = np.unique(keys, return_index=True)
+    return distinct.tolist(), np.split(values, starts[1:])[: len(distinct)]
