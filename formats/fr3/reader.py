@@ -174,7 +174,7 @@ class _Walk:
             self.array(layouts.WIND_RANGE if is_wind else layouts.VISIBILITY),
         )
         draw = Draw(
-            mode, texture, runs, indices, pieces, *self.numbers(layouts.TRIANGLE_COUNT), self.collect()
+            mode, texture, runs, indices, pieces, self.numbers(layouts.TRIANGLE_COUNT)[0], self.collect()
         )
         self.seen = earlier
         return draw

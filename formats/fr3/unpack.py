@@ -126,7 +126,7 @@ class Unpacked:
             places = indices // 4 * 4 * layouts.PALETTES + indices % 4
         else:
             places = indices * layouts.PALETTES
-        return np.vstack([texels, np.full((1, 4), 128, np.uint8)])[places.clip(max=len(texels))]
+        return np.vstack([texels, np.full((1, 4), 128, np.uint8)]).take(places, axis=0, mode="clip")
 
     def indices_of(self, number: int) -> Indices:
         draw, payload = self.draws[number], self.level.payload

@@ -42,7 +42,7 @@ def instance_faults(trees: Sequence[Scenery]) -> Iterator[Found]:
 
 def _aborts(tree: Scenery) -> Iterator[Found]:
     scaled = tree.scaled_normals(normal_matrices(tree.matrices))
-    is_out = ((scaled < -ABORT_LIMIT) | (scaled >= ABORT_LIMIT)).any(axis=1)
+    is_out = np.asarray(((scaled < -ABORT_LIMIT) | (scaled >= ABORT_LIMIT)).any(axis=1))
     if is_out.any():
         faces = tree.first_face + np.flatnonzero(is_out[tree.triangles.vertices].any(axis=1))
         what = f"{counted(int(is_out.sum()), 'normal')} that scale to as much as {np.abs(scaled).max():.0f}"

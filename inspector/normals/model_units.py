@@ -27,12 +27,12 @@ def model_normals(posed: Posed, mesh: Mesh) -> StoredNormals:
     starts = np.searchsorted(calls, np.arange(len(posed.hmd.calls) + 1))
     units, source, total = [], np.full(len(calls), NONE), 0
     examined: dict[tuple[object, ...], int] = {}
-    for (block, is_shared, *_), own_calls in groups.items():
+    for (owner, is_shared, *_), own_calls in groups.items():
         own = np.concatenate([np.arange(starts[call], starts[call + 1]) for call in own_calls])
         if not len(own := own[is_lit[own]]):
             continue
         identity = (
-            block if is_shared else None,
+            owner if is_shared else None,
             len(own),
             *(posed.hmd.calls[call][1].offset for call in own_calls),
         )
@@ -41,7 +41,7 @@ def model_normals(posed: Posed, mesh: Mesh) -> StoredNormals:
             positions = mesh.positions[own] if is_shared else stored_vectors(vertices[own])
             rows = range(int(entries[own].min()), int(entries[own].max()) + 1)
             turns = matrices[normals["call"][own]] if is_shared else None
-            name = f"the shared polygons of block {block}" if is_shared else f"block {block}"
+            name = f"the shared polygons of block {owner}" if is_shared else f"block {owner}"
             units.append(Unit(name, positions, entries[own], rows, ~is_two_sided[calls[own]], turns=turns))
         source[own] = examined[identity] + np.arange(len(own))
     table = stored_vectors(normals[is_lit].reshape(-1)[firsts]).astype(np.int64)

@@ -60,14 +60,14 @@ def _data(tree: Scenery) -> Node:
     top = Node(f"Data of TIE tree {tree.tree.number}", Kind.HEADER, tree.tree.records)
     draws = top.add(Node(counted(len(tree.draws), "draw")))
     for number, draw in enumerate(tree.draws):
-        kind = (
+        purpose = (
             "wind"
             if number >= len(tree.tree.draws)
             else "shine pass"
             if tree.is_shine_draw[number]
             else "base pass"
         )
-        draws.add(_draw(f"Draw {number}: {kind}, texture {draw.texture}", draw))
+        draws.add(_draw(f"Draw {number}: {purpose}, texture {draw.texture}", draw))
     for name, (noun, kind) in _ARRAYS.items():
         records = tree.tree.arrays[name]
         label = f"{name.replace('_', ' ').capitalize()} ({records.count:,})"
