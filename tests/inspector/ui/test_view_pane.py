@@ -278,6 +278,8 @@ def test_free_mode_works_while_the_kernels_compile(view):
     assert viewer.session.focus.polygons == (1,)
     viewer.press("1")
     viewer.session.start_drawing()
+    assert viewer.session.focus.polygons == (1,)
+    viewer.press("S")  # the selection's tint would hide the colour
     assert len(viewer.places(GREEN)) and not viewer.pane.waiting.isVisible()
 
 

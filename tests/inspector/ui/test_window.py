@@ -212,7 +212,8 @@ def test_no_two_actions_share_a_key(open_window):
     keys = []
     for menu in menus:
         menus += [entry.menu() for entry in menu.actions() if entry.menu()]
-        keys += [key.toString() for entry in menu.actions() for key in entry.shortcuts()]
+        everywhere = [each for each in menu.actions() if each.shortcutContext() == Qt.WindowShortcut]
+        keys += [key.toString() for entry in everywhere for key in entry.shortcuts()]
     assert sorted(keys) == sorted(set(keys))
 
 
