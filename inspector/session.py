@@ -46,6 +46,7 @@ class Session:
 
     changed = Signal(Change)
     closing_asked = Signal()  # for the selected file
+    framing_asked = Signal()  # for the selection, in every pane that can
     said = Signal(str)  # a remark for the user, until the next step
 
     def __init__(self, workspace: Workspace | None = None, can_draw: bool = True) -> None:

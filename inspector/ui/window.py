@@ -41,6 +41,7 @@ class Window(QMainWindow):
         self._add_tool_bar()
         self.files.opened.connect(self._favour_what_matters)
         session.changed.connect(self._follow)
+        session.framing_asked.connect(self._frame_selection)
         self._follow(Change.ALL)
 
     def pane(self, kind: type[P]) -> P:
