@@ -1,0 +1,108 @@
+"""Decide whether normals point the wrong way, in a whole unit or in some of its patches, and why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from inspector.libhmd.capture import Indices
+from inspector.normals import wording
+from inspector.normals.causes import Cause
+from inspector.normals.references import Corners
+from inspector.normals.topology import Mask, Reals, dots, members, normalised
+from inspector.normals.trials import working_repair
+
+_PASSING_ERROR, _PASSING_SHARE = 12, 0.05
+_ASTRAY, _FAR = 20, 45  # degrees
+_GROSS_ERROR, _GROSS_SHARE, _GROSS_CORNERS = 25, 0.25, 12
+_SMALLEST_PATCH = 12
+_SAME_SET, _FEWEST_ENTRIES = 0.4, 6
+_PROJECTIONS = normalised(np.vstack([np.eye(3), [(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]]))
+_UNREPAIRED = "normals-permuted", "normals-mismatch"
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    triangles: Indices  # those that the cause and the values are for
+    cause: Cause
+    values: Reals  # the repaired normals
+
+
+def direction_verdicts(corners: Corners, length: int) -> list[Verdict]:
+    everything, errors = np.arange(len(corners.entries)), corners.errors(corners.normals)
+    whole = _verdict(corners, everything, length)
+    if whole and whole.cause.code not in _UNREPAIRED:
+        return [whole]
+    tried = [_verdict(corners.patch(own), own, length) for own in _failing_patches(corners, errors)]
+    parts = [part for part in tried if part]
+    if whole and (not parts or any(part.cause.code in _UNREPAIRED for part in parts)):
+        return [whole]
+    if not parts and corners.are_strips and (is_inward := corners.is_inward(corners.normals)).any():
+        evidence = (
+            f"on {is_inward.sum():,} triangles they point into a closed surface, as only a room's should"
+        )
+        cause = Cause("normals-flipped", wording.INWARD, evidence, corners.is_judged[is_inward])
+        return [Verdict(everything[is_inward], cause, -corners.values[is_inward].astype(float))]
+    return parts
+
+
+def _failing_patches(corners: Corners, errors: Reals) -> list[Indices]:
+    surface = corners.surface
+    if not surface.patches.any():
+        return []
+    judged = surface.patch_sums(corners.is_judged.sum(axis=1)).clip(1)
+    fails = (surface.patch_sums(np.nansum(errors, axis=1)) >= _PASSING_ERROR * judged) | (
+        surface.patch_sums((errors > _FAR).sum(axis=1)) >= _PASSING_SHARE * judged
+    )
+    chosen = np.flatnonzero(fails & (np.bincount(surface.patches)[surface.patches] >= _SMALLEST_PATCH))
+    return [chosen[own] for own in members(surface.patches[chosen])]
+
+
+def _verdict(corners: Corners, triangles: Indices, length: int) -> Verdict | None:
+    if not corners.is_judged.any():
+        return None
+    errors = corners.errors(corners.normals)
+    mean, far = float(np.nanmean(errors)), int((errors > _FAR).sum())
+    share = far / corners.is_judged.sum()
+    if mean < _PASSING_ERROR and share < _PASSING_SHARE:
+        return None
+    if trial := working_repair(corners, errors):
+        evidence = f"{trial.remedy} takes the mean error from {mean:.0f} to {trial.error:.0f} degrees"
+        is_bad = corners.is_judged & ~np.isclose(dots(normalised(trial.values), corners.normals), 1)
+        volume = _opposed_volume(corners)
+        if trial.code == "normals-flipped" and volume < 0:
+            evidence = f"its normals point out and its faces in, with a mean error of {mean:.0f} degrees"
+            cause = Cause("winding-reversed", wording.INSIDE_OUT, evidence, is_bad)
+            return Verdict(triangles, cause, corners.values.astype(float))
+        is_ambiguous = trial.code == "normals-flipped" and not volume and corners.has_front.any()
+        claim = trial.claim + (wording.OR_REVERSED if is_ambiguous else "")
+        return Verdict(triangles, Cause(trial.code, claim, evidence, is_bad), trial.values)
+    if mean < _GROSS_ERROR and share < _GROSS_SHARE and (share < _PASSING_SHARE or far < _GROSS_CORNERS):
+        return None
+    is_bad, references = errors > _ASTRAY, corners.facing(corners.normals)
+    evidence = f"the mean error is {mean:.0f} degrees, and {share:.0%} of corners are over {_FAR}"
+    if _are_same_set(corners, references, is_bad):
+        cause = Cause(
+            "normals-permuted", wording.PERMUTED, f"{evidence}, yet as a set they fit the shape", is_bad
+        )
+    else:
+        cause = Cause("normals-mismatch", wording.MISMATCH, evidence, is_bad)
+    return Verdict(triangles, cause, np.where(is_bad[..., None], references * length, corners.values))
+
+
+def _opposed_volume(corners: Corners) -> float:
+    """Of the closed patches whose normals are against their fronts."""
+    surface = corners.surface
+    is_opposed = surface.patch_sums(dots(corners.normals, corners.references).sum(axis=1)) < 0
+    return float(surface.volumes[is_opposed & surface.is_closed & corners.has_front].sum())
+
+
+def _are_same_set(corners: Corners, references: Reals, is_bad: Mask) -> bool:
+    """Sorting brings the two together only if they are the same vectors in another order."""
+    firsts = np.unique(corners.entries[is_bad], return_index=True)[1]
+    if len(firsts) < _FEWEST_ENTRIES:
+        return False
+    both = np.stack([corners.normals[is_bad][firsts], references[is_bad][firsts]]) @ _PROJECTIONS.T
+    if not corners.has_front.all():
+        both = np.abs(both)
+    apart, apart_sorted = (np.abs(np.diff(pair, axis=0)).mean() for pair in (both, np.sort(both, axis=1)))
+    return bool(apart_sorted <= _SAME_SET * apart)

@@ -1,0 +1,66 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from inspector.normals.examination import examine, measure
+from inspector.workspace import Workspace
+from tests.corpus import CORPUS, each, needs_corpus
+
+TOO_LONG = {"anim-cube0", "basic-cube", "basic-tile"}
+
+
+def examined(path):
+    workspace = Workspace()
+    document = workspace.open(path)
+    workspace.examine()
+    return document
+
+
+def codes(findings):
+    return {finding.code for finding in findings}
+
+
+@each("path", "normals/*.meshbin", "normals/*.fr3")
+def test_a_planted_fault_gets_exactly_its_codes(path):
+    document = examined(path)
+    expected = json.loads((path.parent / "expected.json").read_text())[path.name]
+    assert codes([*document.findings, *document.examination.findings]) == set(expected)
+    assert all(finding.polygons for finding in document.examination.findings)
+    assert bool(document.examination.suspects) == bool(document.examination.findings)
+
+
+@each("path", "meshbin/real/*.meshbin")
+def test_the_old_converter_is_named_with_its_inverse(path):
+    findings = examined(path).examination.findings
+    assert codes(findings) == {"normals-truncated", "normal-axes-swapped"}
+    assert "(x, z, -y) takes the mean error from" in findings[-1].message
+
+
+@each("path", "hmd/*.hmd")
+def test_sonys_samples_raise_no_false_alarm(path):
+    examination = examined(path).examination
+    assert codes(examination.findings) == ({"normal-length"} if path.stem in TOO_LONG else set())
+
+
+@needs_corpus
+@pytest.mark.parametrize("suffix", [".meshbin", ".fr3"])
+@pytest.mark.parametrize(
+    "name", ["biased", "flipped", "half-length", "rotation-missed", "yz-negated", "z-up"]
+)
+def test_a_repaired_table_is_healthy(name, suffix):
+    document = examined(CORPUS / "normals" / (name + suffix))
+    geometry = document.geometry
+    mended = replace(geometry, normals=replace(geometry.normals, table=document.examination.repaired_table))
+    with pytest.raises(StopIteration) as end:
+        steps = examine(document, mended)
+        while True:
+            next(steps)
+    assert not end.value.value.findings
+    assert np.nanmean(measure(mended).errors) < 12
+
+
+@needs_corpus
+def test_no_table_mends_a_reversed_winding():
+    assert examined(CORPUS / "normals/all-faces-reversed.meshbin").examination.repaired_table is None
