@@ -1,9 +1,90 @@
-from inspector.session import Change
+"""How wrong a shape's normals are, where, and what becomes of each one."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QSplitter
+
+from inspector.documents.generic_tie import GenericTieDocument
+from inspector.documents.level import LevelDocument
+from inspector.documents.meshbin import MeshDocument
+from inspector.focus import Focus
+from inspector.session import Change, Session
 from inspector.ui.pane import Pane
+from inspector.ui.panes.normals.blob_page import BlobPage, blob_in_view
+from inspector.ui.panes.normals.errors_page import ErrorsPage
+from inspector.ui.panes.normals.vertex_page import VertexPage
+from inspector.ui.panes.normals.what_ifs import WhatIfs
+from inspector.ui.widgets import strip
+
+_CODES = ("normal", "winding-", "instance-", "runtime-")  # how the findings about normals begin
+_SHARES = [430, 570]
 
 
 class NormalsPane(Pane):
     title = "Normals"
 
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.errors, self.vertex, self.blob = ErrorsPage(session), VertexPage(session), BlobPage(session)
+        self.what_ifs = WhatIfs(self, session)
+        errors, vertex, what_ifs = self.errors, self.vertex, self.what_ifs
+        self._bar = strip(errors.previous_suspect, errors.next_suspect, None, what_ifs.preview)
+        self._texture_place = self._bar.addWidget(what_ifs.texture_box)
+        self._halves = QSplitter()
+        self._halves.addWidget(errors)
+        self._halves.addWidget(vertex)
+        self._halves.setSizes(_SHARES)
+        self.column.addWidget(self._bar)
+        self.column.addWidget(self._halves, 1)
+        self.column.addWidget(self.blob, 1)
+        self._menu = QMenu("Normals", self)
+        for group in (
+            [errors.next_suspect, errors.previous_suspect, errors.select_bad],
+            [vertex.next_corner, vertex.previous_corner, vertex.select_bytes],
+            [what_ifs.preview, what_ifs.unscaled, what_ifs.texture_menu.menuAction()],
+        ):
+            self._menu.addSeparator()
+            self._menu.addActions(group)
+        self.enable_when(lambda: errors.suspects, errors.next_suspect, errors.previous_suspect)
+        self.enable_when(lambda: session.shape and session.shape.document.examination, errors.select_bad)
+        self.enable_when(
+            lambda: vertex.has_polygon, vertex.next_corner, vertex.previous_corner, vertex.select_bytes
+        )
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"File": [self.what_ifs.save], "Debug": [self._menu.menuAction()]}
+
+    def explains(self, focus: Focus) -> bool:
+        if focus.finding:
+            return focus.finding.code.startswith(_CODES)
+        has_no_vram = isinstance(focus.document, GenericTieDocument | LevelDocument | MeshDocument)
+        return has_no_vram or focus.error_range is not None
+
+    def why_empty(self) -> str | None:
+        if self.session.shape or blob_in_view(self.session):
+            return None
+        return "Open a model, a mesh or a level to examine its normals."
+
     def refresh(self, changes: Change) -> None:
-        pass
+        if not changes & (Change.SHAPE | Change.FOCUS):
+            return
+        blob, shape = blob_in_view(self.session), self.session.shape
+        self._bar.setVisible(blob is None)
+        self._halves.setVisible(blob is None)
+        self.blob.setVisible(blob is not None)
+        if blob:
+            self.blob.show_blob(blob)
+        elif shape:
+            self._offer(is_level=isinstance(shape.document, LevelDocument))
+            self._texture_place.setVisible(self.what_ifs.texture_box.count() > 1)
+            self.errors.show_errors(shape.measurement)
+            self.vertex.show_vertex()
+
+    def _offer(self, is_level: bool) -> None:
+        """Hiding an action would take it out of its menu too."""
+        save, unscaled = self.what_ifs.save, self.what_ifs.unscaled
+        offered, withdrawn = (unscaled, save) if is_level else (save, unscaled)
+        if offered not in self._bar.actions():
+            self._bar.removeAction(withdrawn)
+            self._bar.insertAction(self._texture_place, offered)

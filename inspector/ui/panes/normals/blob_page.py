@@ -1,0 +1,75 @@
+"""A generic-tie blob's normals and tint."""
+
+from PySide6.QtGui import QColor, QPixmap
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from formats.fr3.layouts import NORMAL_LENGTH
+from inspector.documents.generic_tie import GenericTieDocument
+from inspector.explain.vertex import Fact, stored_facts
+from inspector.session import Session
+from inspector.ui.panes.normals.facts import FactList
+from inspector.ui.panes.normals.sphere import Sphere, has_wrong_length
+from inspector.ui.widgets import plain_label
+
+_SWATCH = 28, 14
+
+
+def blob_in_view(session: Session) -> GenericTieDocument | None:
+    """The selected one; or the last opened, unless a shape has a better claim."""
+    documents = session.workspace.documents
+    candidates = [session.focus.document or next(reversed(documents), None)]
+    candidates += [] if session.shape else reversed(documents)
+    return next((each for each in candidates if isinstance(each, GenericTieDocument)), None)
+
+
+class BlobPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.sphere, self.facts = Sphere(), FactList()
+        self.legend, self._tint, self._swatch = plain_label(wrap=True), plain_label(), QLabel(margin=3)
+        self.sphere.normal_clicked.connect(self._select)
+        self.facts.bytes_chosen.connect(lambda: self._select(self.sphere.selected))
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        grid.addWidget(self.sphere, 0, 0, 3, 1)
+        grid.addWidget(self._swatch, 0, 1)
+        grid.addWidget(self._tint, 0, 2)
+        grid.addWidget(self.legend, 1, 1, 1, 2)
+        grid.addWidget(self.facts, 2, 1, 1, 2)
+        for column in (0, 2):
+            grid.setColumnStretch(column, 1)
+
+    def show_blob(self, document: GenericTieDocument) -> None:
+        (header, records), normals, focus = document.blob, document.normals, self._session.focus
+        size = records.layout.itemsize
+        is_one = (
+            focus.document is document and 0 < len(focus.span) <= size and focus.span.start in records.span
+        )
+        selected = (focus.span.start - records.offset) // size if is_one else None
+        self.sphere.show_normals(normals, header["num_bps"], selected)
+        swatch = QPixmap(*_SWATCH)
+        swatch.fill(QColor(*header["tint"][:3]))
+        self._swatch.setPixmap(swatch)
+        self._tint.setText(f"Tint {tuple(header['tint'])}")
+        wrong = has_wrong_length(normals).sum()
+        self.legend.setText(
+            f"● {header['num_bps']} base, □ {header['num_ips']} interpolated. Faint ones are at the back.\n"
+            + (
+                f"{wrong} of the wrong length: a line leads to the sphere."
+                if wrong
+                else "All have unit length."
+            )
+        )
+        if selected is None:
+            self.facts.show_facts([])
+        else:
+            point = Fact("point", f"{selected}, {'base' if selected < header['num_bps'] else 'interpolated'}")
+            self.facts.show_facts(
+                [point, *stored_facts(document.data, records[selected].offset, NORMAL_LENGTH)]
+            )
+
+    def _select(self, normal: int | None) -> None:
+        if (document := blob_in_view(self._session)) and normal is not None:
+            self._session.select(self._session.links.bytes(document, document.blob.normals[normal].span))

@@ -1,0 +1,107 @@
+"""The controls that show a shape otherwise than it is stored, and the one that saves its repair."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+
+from inspector.documents.level import LevelDocument
+from inspector.documents.meshbin import MeshDocument
+from inspector.files import write_whole
+from inspector.repair.normals import repaired_copy, why_no_copy
+from inspector.session import Change, Session
+from inspector.ui.dialogs import save_as
+from inspector.ui.widgets import action, plain_tip
+
+_SCALE_FACTOR_TIP = (
+    "OpenGOAL once used 1.0 where an instance's normal matrix needs 1/|M0|.\n"
+    "An instance of scale s then got the normal (s·x, y, s·z), which wraps around if it is too long.\n"
+    "The fault was in the loader, so no file holds it. This shows what it did."
+)
+_SAVE_TIP = "Save a copy in which only the normals' bytes differ."
+_NAME_LETTERS = 12
+
+
+class WhatIfs(QObject):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._parent, self._session = parent, session
+        self._textures: list[tuple[str, tuple[Path, str] | None]] = []
+        self.preview = action(self, "Preview Repair", self._take_switches, "R")
+        self.unscaled = action(self, "Without the Scale Factor", self._take_switches)
+        self.unscaled.setToolTip(plain_tip(_SCALE_FACTOR_TIP))
+        for each in (self.preview, self.unscaled):
+            each.setCheckable(True)
+        self.save = action(self, "Save a Copy with Repaired Normals…", self._save)
+        self.save.setIconText("Save Repaired…")
+        self.texture_box = QComboBox(minimumContentsLength=_NAME_LETTERS)
+        self.texture_box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.texture_box.setAccessibleName("The mesh's texture")
+        self.texture_box.setToolTip("Show the mesh with one of the loaded textures")
+        self.texture_box.activated.connect(self._choose_texture)
+        self.texture_menu = QMenu("Mesh Texture", parent)
+        self.texture_menu.aboutToShow.connect(self._fill_menu)
+        self._choices = QActionGroup(self)
+        session.changed.connect(self._follow)
+        self._follow(Change.ALL)
+
+    def _follow(self, changes: Change) -> None:
+        if Change.SHAPE not in changes:
+            return
+        workspace, what_if = self._session.workspace, self._session.what_if
+        shown = workspace.shown
+        has_repair = bool(shown and shown.examination and shown.examination.repaired is not None)
+        self.preview.setChecked(what_if.previews_repair)
+        self.preview.setEnabled(has_repair or what_if.previews_repair)
+        self.preview.setToolTip(
+            "Show the repair beside the original (R)" if has_repair else "No repair was found."
+        )
+        self.unscaled.setChecked(what_if.omits_scale_factor)
+        self.unscaled.setEnabled(isinstance(shown, LevelDocument))
+        objection = why_no_copy(shown)
+        self.save.setEnabled(objection is None)
+        self.save.setToolTip(objection or _SAVE_TIP)
+        loaded = workspace.loading.textures if isinstance(shown, MeshDocument) else []
+        textures = [
+            ("No texture", None),
+            *{each.key: (each.name, each.key) for each in loaded if each.pixels}.values(),
+        ]
+        if textures != self._textures:
+            self._textures = textures
+            self.texture_box.clear()
+            self.texture_box.addItems([name for name, _ in textures])
+        chosen = (row for row, (_, key) in enumerate(textures) if key == what_if.texture)
+        self.texture_box.setCurrentIndex(next(chosen, 0))
+        self.texture_menu.menuAction().setEnabled(len(textures) > 1)
+
+    def _take_switches(self) -> None:
+        previews, omits = self.preview.isChecked(), self.unscaled.isChecked()
+        self._session.set_what_if(
+            replace(self._session.what_if, previews_repair=previews, omits_scale_factor=omits)
+        )
+
+    def _fill_menu(self) -> None:
+        self.texture_menu.clear()
+        for row, (name, _) in enumerate(self._textures):
+            entry = action(self.texture_menu, name.replace("&", "&&"), partial(self._choose_texture, row))
+            entry.setCheckable(True)
+            entry.setChecked(row == self.texture_box.currentIndex())
+            self.texture_menu.addAction(self._choices.addAction(entry))
+
+    def _choose_texture(self, row: int) -> None:
+        self._session.set_what_if(replace(self._session.what_if, texture=self._textures[row][1]))
+
+    def _save(self) -> None:
+        workspace = self._session.workspace
+        assert workspace.shown
+        source, copy = workspace.shown.path, repaired_copy(workspace.shown)
+
+        def write(path: Path) -> None:
+            write_whole(path, copy, workspace.inputs)
+            self._session.said.emit(f"Saved {path.name}")
+
+        suggestion = source.with_stem(f"{source.stem}-repaired")
+        save_as(self._parent, "Save a repaired copy", suggestion, "All files (*)", write)
