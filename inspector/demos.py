@@ -10,6 +10,8 @@ DEMOS = {
     "Figure": _FOLDER / "figure.setup.json",
     "Figure with Missing Polygons": _FOLDER / "too-far.setup.json",
     "Scene with an Overlap": _FOLDER / "overlap" / "scene.scenebin",
+    "Shiny Level with a Bad Prototype": _FOLDER / "temple.fr3",
+    "Mesh with Swapped Axes": _FOLDER / "pawn.meshbin",
 }
 FIRST_DEMO = DEMOS["Figure"]
 

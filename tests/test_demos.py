@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from formats.fr3.reader import has_signature, read_level
 from formats.hmd.motion_writer import End, Jump, Key, NewSequence, NewTrack, add_tracks
 from formats.hmd.writer import HmdWriter, words
 from inspector.libhmd.motion.length import sequence_length
 from inspector.libhmd.setup import AnimationEvent, MimeEvent, Setup
 from inspector.libhmd.sorter import Sorter
+from inspector.mesh import angles
 from inspector.workspace import Workspace
 from scripts.demos.__main__ import DEMOS, demo_files
 from scripts.demos.figure.build import SETUP
@@ -21,11 +23,20 @@ BACKWARD = (("speed", -16),)
 BLINK_FRAME, BLINK_PERIOD = 107, 192
 
 
+def unpacked(contents):
+    """Versions of zstd pack the same bytes differently."""
+    return read_level(contents).payload if has_signature(contents) else contents
+
+
 def test_the_generator_reproduces_the_committed_files():
     generated = demo_files()
     committed = {path.relative_to(DEMOS).as_posix() for path in DEMOS.rglob("*") if path.is_file()}
     assert committed == generated.keys()
-    stale = [name for name, contents in generated.items() if (DEMOS / name).read_bytes() != contents]
+    stale = [
+        name
+        for name, contents in generated.items()
+        if unpacked((DEMOS / name).read_bytes()) != unpacked(contents)
+    ]
     assert not stale, "run: python -m scripts.demos"
 
 
@@ -39,6 +50,22 @@ def test_the_figure_has_no_findings(cli, name):
 def test_the_scene_has_only_its_planted_faults(cli, name):
     result = cli("check", "--json", DEMOS / "overlap" / name)
     assert (result.status, result.codes) == (1, ["clut-overlap", "vram-overlap"])
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "words"),
+    [("temple.fr3", "normals-permuted", "vase"), ("pawn.meshbin", "normal-axes-swapped", "(x, z, -y)")],
+)
+def test_a_demo_of_normals_has_only_its_planted_fault(cli, name, code, words):
+    result = cli("check", "--json", DEMOS / name)
+    assert result.codes == [code]
+    assert words in result.json["findings"][0]["message"]
+
+
+def test_the_temple_shows_the_missing_scale_factor():
+    geometry = Workspace([DEMOS / "temple.fr3"]).shown.geometry
+    errors = angles(geometry.mesh.normals, geometry.without_scale_factor().mesh.normals)
+    assert (errors > 15).mean() > 0.2
 
 
 @pytest.fixture(scope="module")

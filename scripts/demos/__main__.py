@@ -3,12 +3,15 @@
 from resources import RESOURCES
 from scripts.demos.figure.build import figure_files
 from scripts.demos.overlap.build import overlap_files
+from scripts.demos.pawn import pawn
+from scripts.demos.temple.build import temple
 
 DEMOS = RESOURCES / "demos"
 
 
 def demo_files() -> dict[str, bytes]:
-    return figure_files() | {f"overlap/{name}": contents for name, contents in overlap_files().items()}
+    overlap = {f"overlap/{name}": contents for name, contents in overlap_files().items()}
+    return figure_files() | overlap | {"temple.fr3": temple(), "pawn.meshbin": pawn()}
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""A round temple of shiny scenery, in which one prototype has wrong normals."""
