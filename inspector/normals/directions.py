@@ -18,6 +18,7 @@ _SMALLEST_PATCH = 12
 _SAME_SET, _FEWEST_ENTRIES = 0.4, 6
 _PROJECTIONS = normalised(np.vstack([np.eye(3), [(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]]))
 _UNREPAIRED = "normals-permuted", "normals-mismatch"
+_INEXACT = *_UNREPAIRED, "normal-matrix-wrong"
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,9 @@ class Verdict:
 def direction_verdicts(corners: Corners, length: int) -> list[Verdict]:
     everything, errors = np.arange(len(corners.entries)), corners.errors(corners.normals)
     whole = _verdict(corners, everything, length)
+    if corners.turns is not None:
+        # Shared polygons are seams that the pose bends, so only an exact repair is evidence.
+        return [whole] if whole and whole.cause.code not in _INEXACT else []
     if whole and whole.cause.code not in _UNREPAIRED:
         return [whole]
     tried = [_verdict(corners.patch(own), own, length) for own in _failing_patches(corners, errors)]

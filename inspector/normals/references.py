@@ -116,7 +116,7 @@ def in_range(unit: Unit) -> Mask:
 
 def corners_of(unit: Unit, table: Indices, kept: Mask) -> Corners:
     return Corners(
-        surface_of(unit.positions[kept].astype(float)),
+        surface_of(unit.positions[kept].astype(float), unit.are_strips),
         table[unit.rows.start : unit.rows.stop],
         unit.entries[kept] - unit.rows.start,
         unit.has_front[kept],

@@ -12,6 +12,7 @@ Mask = NDArray[np.bool_]
 
 _SLIVER = 0.001  # of the square of the longest edge
 _TINY = 1e-30
+_OVERLAPPING = 0.95  # the cosine between two faces
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Surface:
         return replace(Surface(**columns), patches=np.zeros_like(triangles))
 
 
-def surface_of(positions: Reals) -> Surface:
+def surface_of(positions: Reals, are_strips: bool) -> Surface:
     vertices = row_numbers(positions.reshape(-1, 3)).reshape(-1, 3)
     edges = np.roll(positions, -1, axis=1) - positions
     crosses = np.cross(edges[:, 2], -edges[:, 0])
@@ -47,6 +48,12 @@ def surface_of(positions: Reals) -> Surface:
     has_area = areas > _SLIVER * dots(edges, edges).max(axis=1)
     twins = row_numbers(np.sort(vertices, axis=1))
     first, second, is_opposed = _links(vertices, has_area & (np.bincount(twins)[twins] == 1))
+    if not are_strips:
+        # Two that run the same way along an edge and face the same way overlap. Neither is reversed.
+        overlap = is_opposed & (
+            dots(crosses[first], crosses[second]) > _OVERLAPPING * areas[first] * areas[second]
+        )
+        first, second, is_opposed = first[~overlap], second[~overlap], is_opposed[~overlap]
 
     # A triangle's two sides are two nodes. They end up joined only if its patch cannot be oriented.
     sides = _components(
