@@ -1,6 +1,6 @@
 """What is selected, said in the terms of every pane at once."""
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 from gpu.vram import Rect
 from inspector.documents.base import Document
@@ -17,6 +17,7 @@ class Focus:
     node: Node | None = None  # of that document's tree
     span: range = range(0)  # of its bytes
     calls: range = range(0)
+    _: KW_ONLY
     polygons: tuple[int, ...] = ()  # rows of the capture, which are the same in every frame
     corner: tuple[int, int] | None = None  # a triangle of the mesh, and which of its three
     error_range: tuple[float, float] | None = None  # the corners whose normals are this many degrees off

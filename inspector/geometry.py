@@ -12,6 +12,8 @@ from gpu.vram import Pixels
 from inspector.libhmd.capture import NONE, Indices
 from inspector.mesh import Floats, Mesh
 
+WHOLE_MESH = "the mesh"  # the name of a unit that is all there is
+
 
 @dataclass(frozen=True, eq=False)
 class Unit:

@@ -77,8 +77,8 @@ class Links:
             node,
             node.span if node else range(0),
             range(call, call + 1),
-            rows,
-            next(iter(packets), None),
+            polygons=rows,
+            packet=next(iter(packets), None),
             upload=self.moment.loaded.owner(rect.x + rect.w // 2, rect.y + rect.h // 2) if rect else None,
             rect=rect,
         )

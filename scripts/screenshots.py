@@ -38,6 +38,17 @@ def _missing_polygons(window: Window) -> None:
     QTest.keySequence(window, "2")
 
 
+def _bad_normals(window: Window) -> None:
+    window.session.workspace.examine()
+    window.session.take_examinations()
+    for key in ("5", "F8", "Home"):
+        QTest.keySequence(window, key)
+    mesh = window.session.mesh
+    assert mesh
+    triangle = np.flatnonzero(mesh.faces == window.session.focus.polygons[0])[0]
+    window.session.select(window.session.links.corner(mesh, int(triangle), 0))
+
+
 def _overlap(window: Window) -> None:
     window.session.select(window.session.links.finding(window.session.findings[-1]))
 
@@ -46,6 +57,7 @@ _SHOTS: dict[str, tuple[str, Callable[[Window], None]]] = {
     "window": ("Figure", _figure),
     "pixel": ("Figure", _pixel_history),
     "fate": ("Figure with Missing Polygons", _missing_polygons),
+    "normals": ("Shiny Level with a Bad Prototype", _bad_normals),
     "overlap": ("Scene with an Overlap", _overlap),
 }
 

@@ -11,6 +11,7 @@ from inspector.libhmd.capture import NONE
 from inspector.mesh import Floats, Mesh
 from inspector.shape import Shape
 from inspector.tie.geometry import UPRIGHT
+from inspector.tie.shine import shine_uv
 
 Corner = tuple[int, int]  # a triangle of the mesh, and which of its three
 
@@ -101,7 +102,7 @@ def _shine_fact(normal: Floats, reference: Floats) -> Fact:
     left = np.cross(_UP if abs(forward @ _UP) < _NEARLY_UP else _AHEAD, forward)
     with np.errstate(all="ignore"):
         left /= np.linalg.norm(left)
-        uv = 0.5 + 0.5 * np.array([left, np.cross(forward, left)]) @ normal  # the formula, on the view axis
+        uv = shine_uv(_AHEAD, np.array([left, np.cross(forward, left), forward]) @ normal)
     return Fact(
         "shine UV, head-on",
         vector_text(uv) if np.isfinite(uv).all() else "undefined",

@@ -8,7 +8,7 @@ from formats.meshbin import UNUSED, Meshbin, used_slots
 from formats.tim import split_palettes
 from gpu.vram import PAGE_TEXELS, Cells, Rect, clut_position, fetch, texture_rgba
 from gte.fixed import ONE
-from inspector.geometry import Geometry, Look, Material, StoredNormals, Unit
+from inspector.geometry import WHOLE_MESH, Geometry, Look, Material, StoredNormals, Unit
 from inspector.libhmd.capture import NONE, Indices
 from inspector.madnight.addressing import engine_addressing
 from inspector.mesh import Mesh
@@ -27,7 +27,7 @@ def mesh_geometry(stored: Meshbin) -> Geometry:
     )
     positions, table = stored["positions"][vertices].astype(np.float32), stored["normals"]
     is_lit = (entries != UNUSED).all(axis=1)
-    unit = Unit("the mesh", positions[is_lit], entries[is_lit], range(len(table)), is_lit[is_lit])
+    unit = Unit(WHOLE_MESH, positions[is_lit], entries[is_lit], range(len(table)), is_lit[is_lit])
     normals = StoredNormals(
         table=table,
         offsets=np.array(

@@ -8,7 +8,7 @@ import numpy as np
 
 from formats.fr3.layouts import NORMAL_LENGTH as BYTE_LENGTH
 from formats.layout import Fault
-from inspector.geometry import Geometry, StoredNormals
+from inspector.geometry import WHOLE_MESH, Geometry, StoredNormals
 from inspector.libhmd.capture import NONE, Indices
 from inspector.mesh import Floats
 from inspector.normals.causes import Cause
@@ -81,7 +81,8 @@ def _fault(stored: StoredNormals, cases: list[_Case]) -> Fault:
     rows = unit.entries[triangles][cause.is_bad]
     rows = rows[(unit.rows.start <= rows) & (rows < unit.rows.stop)]
     offset = int(stored.offsets[rows.min()]) if len(rows) else None
-    return Fault(cause.code, f"has, in {where}, {cause.claim}; {cause.evidence}{also}", offset)
+    place = "" if where == WHOLE_MESH else f", in {where},"
+    return Fault(cause.code, f"has{place} {cause.claim}; {cause.evidence}{also}", offset)
 
 
 def _suspects(

@@ -25,10 +25,10 @@ def axis_map(matrix: Reals) -> tuple[str, str]:
     remedy = "({}, {}, {})".format(*np.char.add(np.where(is_negated, "-", ""), _AXES[sources]))
     moved, negated = _AXES[sources != range(3)].tolist(), _AXES[is_negated].tolist()
     if not moved:
-        return INWARD if is_negated.all() else f"normals in which likely {_are(negated)} negated", remedy
-    how = f"{_are(moved)} swapped" if len(moved) == 2 else "all three axes have changed places"
+        return INWARD if is_negated.all() else f"normals in which {_are(negated)} likely negated", remedy
+    how = f"{_are(moved)} likely swapped" if len(moved) == 2 else "all three axes have likely changed places"
     signs = ("", " and one is negated", " and two are negated", " and all are negated")[len(negated)]
-    return f"normals in which likely {how}{signs}", remedy
+    return f"normals in which {how}{signs}", remedy
 
 
 def _are(axes: list[str]) -> str:

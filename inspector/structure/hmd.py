@@ -86,7 +86,7 @@ def _header(index: int, header: Header, users: list[Primitive]) -> Node:
 
 
 def _blocks(hmd: Hmd, contents: Contents) -> Node:
-    top = Node(f"Blocks ({len(hmd.blocks)})", calls=range(len(hmd.calls)))
+    top = Node(f"Blocks ({len(hmd.blocks)})", calls=range(len(hmd.calls)), starts_open=True)
     reached_from = defaultdict(list)
     for block, chain in enumerate(hmd.blocks):
         for each in chain:

@@ -33,7 +33,7 @@ def add_level(root: Node, level: Level, trees: Sequence[Scenery]) -> Parts:
         )
     parts: Parts = {}
     for detail, group in groupby(trees, key=lambda tree: tree.tree.detail):
-        top, same = root.add(Node(f"Level of detail {detail}")), list(group)
+        top, same = root.add(Node(f"Level of detail {detail}", starts_open=not parts)), list(group)
         for tree in same:
             _add_prototypes(top, tree, parts)
         for tree in same:

@@ -58,6 +58,7 @@ class Node:
     own: Sequence[Records] = ()
     facts: dict[str, str] = field(default_factory=dict)
     note: str = ""
+    starts_open: bool = False
     calls: range = range(0)
     # Where fields of a given meaning point: the offset of index 0, and the bytes for each step.
     targets: dict[str, tuple[int, int]] = field(default_factory=dict)

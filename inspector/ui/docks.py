@@ -61,9 +61,9 @@ class Docks:
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
         self.reset()
         self._session = session
-        session.changed.connect(self._raise_the_answer)
+        session.changed.connect(self.raise_the_answer)
 
-    def _raise_the_answer(self, changes: Change) -> None:
+    def raise_the_answer(self, changes: Change) -> None:
         """Among tabs, one that explains a new selection comes to the front, unless the front one does too."""
         if Change.FOCUS not in changes or changes & Change.STEP:
             return

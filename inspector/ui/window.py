@@ -101,6 +101,7 @@ class Window(QMainWindow):
 
     def _favour_what_matters(self) -> None:
         self.docks.favour(has_picture=self.session.workspace.shown is not None)
+        self.docks.raise_the_answer(Change.FOCUS)
 
     def _reset_layout(self) -> None:
         self.docks.reset()

@@ -46,7 +46,8 @@ class FatePane(Pane):
 
     def explains(self, focus: Focus) -> bool:
         is_compared = self._pinned is not None and focus.packet is not None
-        return is_compared or (focus.polygon is not None and not (focus.pixel or focus.finding))
+        is_polygon = focus.polygon is not None and not (focus.pixel or focus.finding)
+        return self.session.capture is not None and (is_compared or is_polygon)
 
     def refresh(self, changes: Change) -> None:
         if self._pinned and self._pinned.document is not self.session.model:

@@ -66,6 +66,10 @@ class FindingsPane(Pane):
     def why_empty(self) -> str | None:
         if self.session.findings:
             return None
+        if any(
+            each.has_shape and not each.examination for each in self.session.workspace.stored.all_documents
+        ):
+            return "Nothing wrong so far. The normals have not been examined."
         return "Nothing wrong was found." if self.session.workspace.documents else "Faults are listed here."
 
     def explains(self, focus: Focus) -> bool:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from inspector.documents.base import Document
 from inspector.session import Change, Session
-from inspector.structure.tree import Kind, Node
+from inspector.structure.tree import Node
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
 from inspector.ui.theme import faint_ink
@@ -131,9 +131,11 @@ class StructurePane(Pane):
         self.tree.setRootIsDecorated(not self._nodes.is_flat)
         for document in workspace.documents[-_FEW_ROWS:]:
             root = document.structure.root
-            for node in (root, *(child for child in root.children if child.calls or len(root.children) == 1)):
-                if node.kind is not Kind.COORDINATE:
-                    self.tree.expand(self._nodes.index_of(node))
+            for node in (
+                root,
+                *(child for child in root.children if child.starts_open or len(root.children) == 1),
+            ):
+                self.tree.expand(self._nodes.index_of(node))
         self.tree.show_row(self._nodes.index_of(self.session.focus.node))
 
     def _choose(self, index: QModelIndex) -> None:
