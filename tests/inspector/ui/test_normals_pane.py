@@ -121,5 +121,6 @@ def test_a_mesh_brings_the_pane_forward_and_takes_a_chosen_texture(open_window, 
     )
     pane = window.pane(NormalsPane)
     assert pane.is_watched
+    pane.what_ifs.texture_box.setFocus()
     qtbot.keyClick(pane.what_ifs.texture_box, Qt.Key.Key_Down)
     assert window.session.shape.texture.name == "red.tim"
