@@ -46,6 +46,7 @@ class ConsoleMode(Mode):
         return self.session.viewing
 
     def follow(self, changes: Change) -> None:
+        super().follow(changes)
         model, pixel = self.session.model, self.session.focus.pixel
         path = model.real_path if model else None
         if path != self._path or tuple(self.magnifier.screen) != self._setup.screen:
@@ -57,8 +58,7 @@ class ConsoleMode(Mode):
         if changes & Change.FRAME:
             self._triangles = None
         if changes & Change.STEP:
-            for name in ("_picture", "overdraw", "depth_errors"):
-                vars(self).pop(name, None)
+            self._forget("_picture", "overdraw", "depth_errors")
         if changes & Change.FOCUS and not changes & Change.FRAME and pixel:
             self.magnifier.reveal(pixel)
 

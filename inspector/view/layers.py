@@ -10,6 +10,7 @@ import numpy as np
 from gpu.vram import Cells, Pixels
 from inspector.camera import Doubles
 from inspector.mesh import Floats
+from inspector.view.body import Body
 
 
 class Picture(NamedTuple):
@@ -21,6 +22,13 @@ class Picture(NamedTuple):
 class Surface(NamedTuple):
     vertices: Floats  # as `surface_vertices` makes them
     vram: Cells
+
+
+class Painted(NamedTuple):
+    body: Body
+    to_camera: Doubles  # 4 x 4, into the game's camera space
+    light: Doubles  # toward it, in that space
+    strength: float  # of the shine
 
 
 class Occluder(NamedTuple):
@@ -35,6 +43,7 @@ class Ghost(NamedTuple):
     triangles: Floats
     colour: str
     opacity: float
+    on_top: bool = False
 
 
 class Lines(NamedTuple):
@@ -57,7 +66,7 @@ class Silhouette:
         return edges(self.triangles).reshape(-1, 2, 3)
 
 
-Layer = Picture | Surface | Occluder | Ghost | Lines | Silhouette
+Layer = Picture | Surface | Painted | Occluder | Ghost | Lines | Silhouette
 
 SILHOUETTE_TINT, SILHOUETTE_WIDTH = 0.14, 2.0
 CASING, CASING_OPACITY, CASING_WIDTH = "#000000", 0.85, 1.5  # keeps an outline clear on its own colour
@@ -67,6 +76,7 @@ class Scene(NamedTuple):
     background: str
     to_clip: Doubles  # 4 x 4
     layers: Sequence[Layer]
+    beside: Sequence[Layer] = ()  # if there are any, they get the right half, with the same camera
 
 
 BLANK = Scene("#000000", np.eye(4), ())

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -10,8 +11,12 @@ from inspector.camera import Doubles, Orbit
 from inspector.libhmd.capture import Indices
 from inspector.mesh import Floats, Mesh, without_strays
 from inspector.session import Change, Session
+from inspector.view.chunks import Chunks
 from inspector.view.layers import Layer, Scene
+from inspector.view.shading import Facing, repaired_facing, stored_facing
 
+MOST_OVERLAID = 32_000  # triangles that get lines, in a mesh or a level
+_MOST_FRAMED = 30_000  # triangles; an even sample frames as well as all
 _RADIANS_PER_PIXEL = 0.008
 _SURROUNDINGS = 0.15  # of the model's radius: so much stays in view around a framed selection
 
@@ -25,8 +30,40 @@ class Mode(ABC):
         self.session = session
         self.size = np.ones(2)
 
-    @abstractmethod
-    def follow(self, changes: Change) -> None: ...
+    def follow(self, changes: Change) -> None:
+        if changes & Change.SHAPE:
+            self._forget("facing", "repaired", "chunks")
+
+    def _forget(self, *cached: str) -> None:
+        for name in cached:
+            vars(self).pop(name, None)
+
+    @cached_property
+    def facing(self) -> Facing:
+        assert self.session.shape
+        return stored_facing(self.session.shape)
+
+    @cached_property
+    def repaired(self) -> Facing:
+        assert self.session.shape
+        return repaired_facing(self.session.shape)
+
+    @cached_property
+    def chunks(self) -> Chunks:
+        assert self.session.mesh
+        return Chunks(self.session.mesh.positions)
+
+    @property
+    def is_capped(self) -> bool:
+        mesh = self.session.mesh
+        return self.session.model is None and mesh is not None and len(mesh.faces) > MOST_OVERLAID
+
+    def overlaid(self, mesh: Mesh) -> Indices:
+        """The shown triangles or, of too many, those nearest the selection or else the middle."""
+        if not self.is_capped:
+            return self.shown(mesh)
+        around = mesh.positions[self.selected(mesh)[:1], 0]
+        return self.chunks.nearest(around[0] if len(around) else mesh.bounds.mean(axis=0), MOST_OVERLAID)
 
     @abstractmethod
     def scene(self, overlays: Sequence[Layer]) -> Scene: ...
@@ -49,6 +86,10 @@ class Mode(ABC):
 
     @abstractmethod
     def turn(self, movement: Doubles) -> None: ...
+
+    def move_light(self, movement: Doubles) -> None:
+        """Where there is no light to move, the drag is like any other."""
+        self.turn(movement)
 
     @abstractmethod
     def pan(self, movement: Doubles) -> None: ...
@@ -85,11 +126,18 @@ class Mode(ABC):
         return np.flatnonzero((calls >= focus.calls.start) & (calls < focus.calls.stop))
 
     def points_to_frame(self, mesh: Mesh) -> Floats:
-        points = without_strays(mesh.positions[self.selected(mesh)])
+        points = framed_points(mesh.positions[self.selected(mesh)])
         if not len(points):
-            return without_strays(mesh.points)
-        around = np.vstack([np.eye(3), -np.eye(3)]) * mesh.radius * _SURROUNDINGS
+            return framed_points(mesh.positions)
+        reach = mesh.radius * _SURROUNDINGS
+        if self.session.model is None:  # a level dwarfs its parts
+            reach = min(reach, float(np.ptp(points, axis=0).max()) or reach)
+        around = np.vstack([np.eye(3), -np.eye(3)]) * reach
         return np.vstack([points, points.mean(axis=0) + around], dtype=np.float32)
+
+
+def framed_points(triangles: Floats) -> Floats:
+    return without_strays(triangles[:: len(triangles) // _MOST_FRAMED + 1])
 
 
 def dragged(orbit: Orbit, movement: Doubles) -> Orbit:

@@ -22,7 +22,7 @@ void main() {
 
     vec2 run = (b.xy / b.w - a.xy / a.w) * widget_size;
     vec2 along = (length(run) > 0.0 ? normalize(run) : vec2(1.0, 0.0)) * width / 2.0;
-    vec2 across = vec2(-along.y, along.x), cap = along / 2.0;
+    vec2 across = vec2(-along.y, along.x), cap = length(run) > 0.0 ? along / 2.0 : along;  // a dot is square
     emit(a, across - cap);
     emit(a, -across - cap);
     emit(b, across + cap);

@@ -26,7 +26,7 @@ class Gestures(QObject):
         self._mode = mode
         self.place: Doubles | None = None  # of the cursor
         self._button = _Button.NoButton
-        self._is_dragging = self._is_panning = self._is_magnifying = False
+        self._is_dragging = self._is_panning = self._is_lighting = self._is_magnifying = False
         self._dragged_to = np.zeros(2)
         self._notches = 0.0
         self._timer = QTimer(self, singleShot=True, interval=0)
@@ -54,12 +54,14 @@ class Gestures(QObject):
         return isinstance(event, QMouseEvent | QWheelEvent)
 
     def _press(self, event: QMouseEvent) -> None:
-        if event.button() in (_Button.LeftButton, _Button.MiddleButton):
+        if event.button() in (_Button.LeftButton, _Button.MiddleButton, _Button.RightButton):
             self._catch_up()
             self._button, self._is_dragging = event.button(), False
             # Shift+drag pans too, for a trackpad, which has no middle button.
             is_shifted = bool(event.modifiers() & _Modifier.ShiftModifier)
             self._is_panning = is_shifted or self._button == _Button.MiddleButton
+            has_alt = bool(event.modifiers() & _Modifier.AltModifier)
+            self._is_lighting = has_alt or self._button == _Button.RightButton
             self.place = self._dragged_to = _place(event)
 
     def _move(self, event: QMouseEvent) -> None:
@@ -90,7 +92,7 @@ class Gestures(QObject):
         mode, notches, self._notches = self._mode(), self._notches, 0
         if self._is_dragging and (movement := self.place - self._dragged_to).any():
             self._dragged_to = self.place
-            (mode.pan if self._is_panning else mode.turn)(movement)
+            (mode.pan if self._is_panning else mode.move_light if self._is_lighting else mode.turn)(movement)
         if notches and self._is_magnifying:
             mode.magnify(_MAGNIFICATION_PER_NOTCH**notches, self.place)
         elif notches:

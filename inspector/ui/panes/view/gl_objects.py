@@ -1,7 +1,8 @@
 """OpenGL's programs, buffers and textures. Each needs its context to be current."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 from typing import Any
 
@@ -17,7 +18,7 @@ from resources import RESOURCES
 Array = NDArray[Any]
 
 _STAGES = {"vert": GL.GL_VERTEX_SHADER, "geom": GL.GL_GEOMETRY_SHADER, "frag": GL.GL_FRAGMENT_SHADER}
-_SETTERS = {1: GL.glUniform1fv, 2: GL.glUniform2fv, 4: GL.glUniform4fv}
+_SETTERS = {1: GL.glUniform1fv, 2: GL.glUniform2fv, 3: GL.glUniform3fv, 4: GL.glUniform4fv}
 _FLOAT_SIZE = 4
 
 
@@ -70,7 +71,8 @@ class Uploads:
 def new_buffer(vertices: Array) -> int:
     name = int(GL.glGenBuffers(1))
     GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name)
-    GL.glBufferData(GL.GL_ARRAY_BUFFER, np.ascontiguousarray(vertices, np.float32), GL.GL_STATIC_DRAW)
+    kind = np.uint8 if vertices.dtype == np.uint8 else np.float32
+    GL.glBufferData(GL.GL_ARRAY_BUFFER, np.ascontiguousarray(vertices, kind), GL.GL_STATIC_DRAW)
     return name
 
 
@@ -87,6 +89,19 @@ def new_texture(image: Array) -> int:
     for which in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
         GL.glTexParameteri(GL.GL_TEXTURE_2D, which, GL.GL_NEAREST)
     return name
+
+
+@contextmanager
+def bound_columns(buffers: Uploads, columns: Sequence[Array]) -> Iterator[None]:
+    """Each array, by triangle and corner, is one attribute. Bytes are read as 0 to 1."""
+    for index, column in enumerate(columns):
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffers.name_of(column))
+        GL.glEnableVertexAttribArray(index)
+        kind = GL.GL_UNSIGNED_BYTE if column.dtype == np.uint8 else GL.GL_FLOAT
+        glVertexAttribPointer(index, column[0, 0].size, kind, True, 0, ctypes.c_void_p(0))
+    yield
+    for index in range(len(columns)):
+        GL.glDisableVertexAttribArray(index)
 
 
 def draw_buffer(name: int, shape: int, count: int, attributes: Sequence[int]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QWidget
 
 _INSET = 6
 # The view is dark in either theme.
@@ -35,6 +35,22 @@ class Legend(QLabel):
         self.adjustSize()
         self.setVisible(bool(entries))
         self.raise_()
+
+
+class Captions:
+    """A name under each half of a canvas."""
+
+    def __init__(self, canvas: QWidget, *names: str) -> None:
+        row = QHBoxLayout(canvas)
+        self.labels = {name: Legend(canvas) for name in names}
+        for name, label in self.labels.items():
+            label.setText(name)
+            label.setAccessibleName(name)
+            row.addWidget(label, 1, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter)
+
+    def set_visible(self, is_visible: bool) -> None:
+        for label in self.labels.values():
+            label.setVisible(is_visible)
 
 
 def _line(entry: Entry) -> str:

@@ -6,7 +6,8 @@ from typing import Any
 from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from inspector.ui.panes.view.overlays import OVERLAYS, DepthErrors, HeatMap, Overlay
+from inspector.ui.panes.view.overlay import Overlay
+from inspector.ui.panes.view.overlays import OVERLAYS, DepthErrors, HeatMap
 from inspector.ui.widgets import switch
 from inspector.view.console import ConsoleMode
 from inspector.view.free import FreeMode
@@ -40,9 +41,7 @@ class OverlayMenu(QMenu):
     def offer_for(self, mode: Mode) -> None:
         """One that does not apply is disabled, but keeps its tick for when it does."""
         for each, entry in self._switches.items():
-            entry.setEnabled(
-                not each.only_in or (isinstance(mode, each.only_in) and bool(mode.session.frame))
-            )
+            entry.setEnabled(each.applies(mode))
 
     @property
     def chosen(self) -> list[Overlay[Any]]:

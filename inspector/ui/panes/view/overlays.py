@@ -1,8 +1,7 @@
 """What can be drawn over the view. To add an overlay, write its class and list it in OVERLAYS."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -12,55 +11,26 @@ from inspector.explain.fates import FATE_NAMES
 from inspector.libhmd.capture import Fate
 from inspector.text import counted
 from inspector.ui.panes.view.legend import Entry
+from inspector.ui.panes.view.normal_overlays import FaceNormals, Normals, corner_marks
+from inspector.ui.panes.view.overlay import CappedOverlay, Overlay
 from inspector.ui.theme import SELECTION
 from inspector.view.console import ConsoleMode
 from inspector.view.free import FreeMode
 from inspector.view.guides import AXIS_COLOURS
 from inspector.view.layers import CASING, Ghost, Layer, Lines, Silhouette, edges
 from inspector.view.marks import ERROR_COLOURS, GHOST_COLOURS, HEAT_COLOURS, heat_map, striped
-from inspector.view.mode import Mode
+from inspector.view.mode import MOST_OVERLAID, Mode
+from inspector.view.shading import Shading
 from inspector.view.skeleton import skeleton
 
-M = TypeVar("M", bound=Mode)
 
-
-class Overlay(ABC, Generic[M]):
-    text: ClassVar[str]
-    key: ClassVar[str]
-    starts_on: ClassVar[bool] = False
-    only_in: ClassVar[type[Mode] | None] = None  # such an overlay also needs a frame
-
-    @abstractmethod
-    def layers(self, mode: M) -> Iterator[Layer]:
-        """Asked again when the session changes, and not when only the mode's own camera moves."""
-
-    def legend(self, mode: M) -> Iterator[Entry]:
-        yield from ()
-
-    def remarks(self, mode: M, place: Doubles | None) -> Iterator[str]:
-        """For the status line. `place` is the cursor's."""
-        yield from ()
-
-
-class Wireframe(Overlay[Mode]):
+class Wireframe(CappedOverlay):
     text, key = "&Wireframe", "W"
 
     def layers(self, mode: Mode) -> Iterator[Layer]:
         if mesh := mode.session.mesh:
-            shown = mode.shown(mesh)
-            yield Lines(edges(mode.triangles(mesh)[shown])[mesh.is_side[shown]], "#2fcf74", 0.75)
-
-
-class Normals(Overlay[Mode]):
-    text, key = "&Normals", "N"
-    _SHORTEST, _LONGEST = 0.025, 0.2  # of the model's radius; the finer the mesh, the shorter
-
-    def layers(self, mode: Mode) -> Iterator[Layer]:
-        if (mesh := mode.session.mesh) and len(shown := mode.shown(mesh)):
-            share = np.clip(2 / np.sqrt(len(mesh.faces)), self._SHORTEST, self._LONGEST)
-            lengths = np.linalg.norm(mesh.normals[shown], axis=-1, keepdims=True)
-            vectors = mesh.normals[shown] / lengths.clip(1e-6) * np.float32(share * mesh.radius)
-            yield Lines(mode.arrows(mesh, shown, vectors)[lengths[..., 0] > 0], "#45e0f5", 0.9)
+            chosen = mode.overlaid(mesh)
+            yield Lines(edges(mode.triangles(mesh)[chosen])[mesh.is_side[chosen]], "#2fcf74", 0.75)
 
 
 class Skeleton(Overlay[Mode]):
@@ -86,9 +56,12 @@ class Selection(Overlay[Mode]):
         focus, mesh = mode.session.focus, mode.session.mesh
         if mesh and len(chosen := mode.selected(mesh)):
             triangles = mode.triangles(mesh)[chosen]
-            yield Silhouette(triangles, SELECTION)
+            is_vast = len(chosen) > MOST_OVERLAID  # an outline takes six wide lines for each triangle
+            yield Ghost(triangles, SELECTION, 0.3, True) if is_vast else Silhouette(triangles, SELECTION)
             if focus.polygon is None and len(chosen) <= self._FEW:
                 yield Lines(edges(triangles)[mesh.is_side[chosen]], SELECTION, 0.5, on_top=True)
+        if mesh:
+            yield from corner_marks(mode, mesh)
         if isinstance(mode, ConsoleMode):
             if focus.packet is not None and not focus.polygons:
                 yield Silhouette(mode.packet_triangles(focus.packet), SELECTION)
@@ -109,6 +82,9 @@ class Selection(Overlay[Mode]):
 
 class Ghosts(Overlay[FreeMode]):
     text, key, starts_on, only_in = "&Ghosts of Dropped Polygons", "G", True, FreeMode
+
+    def applies(self, mode: Mode) -> bool:
+        return super().applies(mode) and isinstance(mode, FreeMode) and mode.shading is Shading.AUTHORED
 
     def layers(self, mode: FreeMode) -> Iterator[Layer]:
         if mesh := mode.session.mesh:
@@ -200,6 +176,7 @@ OVERLAYS: tuple[Overlay[Any], ...] = (
     Ghosts(),
     Wireframe(),
     TextureFaults(),
+    FaceNormals(),
     Normals(),
     Skeleton(),
     Selection(),

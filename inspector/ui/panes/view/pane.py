@@ -1,4 +1,4 @@
-"""The frame at the current step, as the console draws it or from any angle."""
+"""The frame at the current step, as the console draws it or from any angle; or a mesh, or a level."""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -11,15 +11,17 @@ from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.view.gestures import Gestures
 from inspector.ui.panes.view.gl_canvas import GlCanvas, why_no_opengl
-from inspector.ui.panes.view.legend import Legend
+from inspector.ui.panes.view.legend import Captions, Legend
 from inspector.ui.panes.view.overlay_menu import OverlayMenu
 from inspector.ui.panes.view.overlays import Ghosts
 from inspector.ui.panes.view.painter_canvas import PainterCanvas
+from inspector.ui.panes.view.shading_controls import ShadingControls, shading_legend
 from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
 from inspector.view.console import ConsoleMode
 from inspector.view.free import FreeMode
 from inspector.view.layers import BLANK, Layer, Scene
 from inspector.view.mode import Mode
+from inspector.view.shading import BANDS, FIRST_BAD_BAND, Shading
 
 _NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 _MAGNIFICATION_STEP = 2
@@ -33,7 +35,9 @@ class ViewPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.console, self.free = ConsoleMode(session), FreeMode(session)
-        self._overlaid: list[Layer] | None = None
+        self._overlaid: tuple[list[Layer], list[Layer]] | None = None  # the original's and the repair's
+        self._had_model = True
+        self._shading_before_comparing: Shading | None = None
         self._gestures = Gestures(self, lambda: self.mode)
         self._gestures.moved.connect(self._repaint)
         self._gestures.hovered.connect(self._describe)
@@ -45,7 +49,10 @@ class ViewPane(Pane):
         self._stage = QStackedWidget()
         self._stage.addWidget(self.waiting)
         self.legend = Legend(self._stage)
-        self.column.addWidget(strip(*self._modes.actions(), None, self.overlays.button(), None, self._reset))
+        bar = strip(*self._modes.actions(), None, self.overlays.button())
+        self.shadings.add_to(bar)
+        bar.addAction(self._reset)
+        self.column.addWidget(bar)
         self.column.addWidget(self._stage, stretch=1)
         self.column.addWidget(self.notice)
         self.column.addWidget(self.status)
@@ -62,6 +69,7 @@ class ViewPane(Pane):
         self._is_console = self._modes.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
         self._is_free = self._modes.addAction(switch(self, "Fr&ee", self._show, "2"))
         self.overlays = OverlayMenu(self, self._show)
+        self.shadings = ShadingControls(self, self._shade, self._set_strength)
         self._reset = self._local_action("Reset &View", self._reset_view, "Home")
         self._magnifiers = [
             action(self, "&Magnify", partial(self._magnify, _MAGNIFICATION_STEP), "M"),
@@ -84,17 +92,54 @@ class ViewPane(Pane):
         mode.size[:] = max(1, self.canvas.width()), max(1, self.canvas.height())
         return mode
 
+    @property
+    def _compares_model(self) -> bool:
+        return self.free.compares and self.session.model is not None
+
     def menus(self) -> Mapping[str, Sequence[QAction]]:
-        looks = [*self._modes.actions(), self.overlays.menuAction()]
+        looks = [*self._modes.actions(), self.shadings.menuAction(), self.overlays.menuAction()]
         return {"View": [*looks, *self._magnifiers, self._reset, self._nudges.menuAction()]}
 
     def why_empty(self) -> str | None:
-        return None if self.session.model else "Open an HMD model to see the frame that the console draws."
+        if self.session.shape is None:
+            return "Open an HMD model to see the frame that the console draws, or a mesh or a level."
+        if self.session.model is None and not self._is_free.isEnabled():
+            return f"A mesh or a level is shown in Free mode. {self.notice.text()}"
+        return None
 
     def refresh(self, changes: Change) -> None:
         self.console.follow(changes)
         self.free.follow(changes)
+        has_model = self.session.model is not None or self.session.shape is None
+        self._is_console.setEnabled(has_model or not self._is_free.isEnabled())
+        if has_model != self._had_model and self._is_free.isEnabled():
+            (self._is_console if has_model else self._is_free).setChecked(True)
+        self._had_model = has_model
+        self._follow_comparison()
         self._show()
+
+    def _follow_comparison(self) -> None:
+        """A repair needs Free mode, and a shading in which it shows."""
+        before = self._shading_before_comparing
+        if self.free.compares and before is None and self._is_free.isEnabled():
+            self._shading_before_comparing = shading = self.free.shading
+            if shading is Shading.AUTHORED:
+                is_turned = (self.free.facing.errors >= BANDS[FIRST_BAD_BAND].lowest).any()
+                shading = Shading.ERROR if is_turned else Shading.LIT
+            self._shade(shading)
+        elif not self.free.compares and before is not None:
+            self._shading_before_comparing = None
+            self.free.set_shading(before)
+
+    def _shade(self, shading: Shading) -> None:
+        self.free.set_shading(shading)
+        if shading is not Shading.AUTHORED:
+            self._is_free.setChecked(True)
+        self._show()
+
+    def _set_strength(self, strength: float) -> None:
+        self.free.strength = strength
+        self._repaint()
 
     def set_watched(self, is_watched: bool) -> None:
         super().set_watched(is_watched)
@@ -104,13 +149,14 @@ class ViewPane(Pane):
         mesh, focus = self.session.mesh, self.session.focus
         if mesh is None or not self.canvas.isVisible() or not self.is_watched:
             return
-        is_texture = focus.rect is not None or focus.document not in (None, self.session.model)
+        is_texture = focus.rect is not None or focus.document not in (None, self.session.workspace.shown)
         if not is_texture or focus.pixel or len(self.mode.selected(mesh)):
             self.mode.frame(mesh)
             self._repaint()
 
     def _use(self, canvas: QWidget) -> None:
         self.canvas = canvas
+        self.captions = Captions(canvas, "Original", "Repaired")
         canvas.setAccessibleName("Picture")
         self._gestures.watch(canvas)
         self.setFocusProxy(canvas)
@@ -132,6 +178,12 @@ class ViewPane(Pane):
 
     def _show(self) -> None:
         self._overlaid = None
+        if self.mode is self.console and self.free.shading is not Shading.AUTHORED:
+            self.free.set_shading(Shading.AUTHORED)
+        elif self.mode is self.free and self.free.shading is Shading.AUTHORED and self._compares_model:
+            self.free.set_shading(Shading.LIT)  # a model's own colours know nothing of the repair
+        self.shadings.show_state(self.free, self._is_free.isEnabled())
+        self.captions.set_visible(self.mode is self.free and self.free.compares)
         is_waiting = self.mode is self.console and not self.session.can_draw
         advice = " Free mode (2) already works." if self._is_free.isEnabled() else ""
         self.waiting.setText(_WAITING + advice)
@@ -145,23 +197,27 @@ class ViewPane(Pane):
     def _scene(self) -> Scene:
         if not self.is_watched:  # Qt paints an OpenGL widget whenever it is resized, even behind a tab
             return BLANK
+        mode, chosen = self.mode, self.overlays.chosen
         if self._overlaid is None:
-            self._overlaid = [layer for each in self.overlays.chosen for layer in each.layers(self.mode)]
-        return self.mode.scene(self._overlaid)
+            repaired = chosen if mode is self.free and self.free.compares else []
+            self._overlaid = (
+                [layer for each in chosen for layer in each.layers(mode)],
+                [layer for each in repaired for layer in each.repaired_layers(mode)],
+            )
+        return self.free.scene(*self._overlaid) if mode is self.free else mode.scene(self._overlaid[0])
 
     def _repaint(self) -> None:
         self.canvas.update()
         if self.is_watched:
-            self.legend.show_entries(
-                [line for each in self.overlays.chosen for line in each.legend(self.mode)]
-            )
+            entries = [line for each in self.overlays.chosen for line in each.legend(self.mode)]
+            self.legend.show_entries(list(dict.fromkeys([*shading_legend(self.free), *entries])))
         self._describe()
 
     def _describe(self) -> None:
         if self.is_watched:
             mode, place = self.mode, self._gestures.place
             remarks = [remark for each in self.overlays.chosen for remark in each.remarks(mode, place)]
-            line = mode.describe(place)
+            remarks, line = list(dict.fromkeys(remarks)), mode.describe(place)
             self.status.setText("    ".join(remarks if remarks and line == mode.help else [*remarks, line]))
 
     def _magnify(self, factor: float) -> None:

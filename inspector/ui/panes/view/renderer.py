@@ -9,13 +9,15 @@ from PySide6.QtGui import QColor
 
 from inspector.mesh import Floats
 from inspector.ui.panes.view.gl_objects import Program, Uploads, draw_buffer, new_buffer, new_texture
+from inspector.ui.panes.view.mesh_painter import MeshPainter
 from inspector.view import layers
-from inspector.view.layers import Ghost, Lines, Occluder, Picture, Scene, Silhouette, Surface
+from inspector.view.layers import Ghost, Layer, Lines, Occluder, Painted, Picture, Scene, Silhouette, Surface
 from inspector.view.surface import ATTRIBUTES
 
 _UNIT_SQUARE = np.array([[[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[1, 0, 0], [1, 1, 0], [0, 1, 0]]], np.float32)
 # Faces are pushed away, so that lines on them show. Backs go further, so that they never fight a front.
 _FRONT_OFFSET, _BACK_OFFSET = (1.5, 4), (2, 64)
+_GAP = 2  # pixels between two views
 
 
 class Renderer:
@@ -24,10 +26,11 @@ class Renderer:
         self._surface = Program("surface.vert", "surface.frag")
         self._fill = Program("plain.vert", "plain.frag")
         self._lines = Program("plain.vert", "lines.geom", "plain.frag")
-        self._programs = (self._picture, self._surface, self._fill, self._lines)
         self._vertex_array = GL.glGenVertexArrays(1)
         self._buffers = Uploads(new_buffer, GL.glDeleteBuffers)
         self._textures = Uploads(new_texture, GL.glDeleteTextures)
+        self._meshes = MeshPainter(self._buffers, self._textures)
+        self._programs = (self._picture, self._surface, self._fill, self._lines, self._meshes.program)
 
     def release(self) -> None:
         self._sweep()
@@ -40,17 +43,29 @@ class Renderer:
         GL.glClearColor(*_premultiplied(scene.background, 1))
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT)
         GL.glBindVertexArray(self._vertex_array)
-        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
         GL.glFrontFace(GL.GL_CW)
+        views = [scene.layers, scene.beside] if scene.beside else [scene.layers]
         for program in self._programs:
-            program.use(to_clip=scene.to_clip, widget_size=size)
+            program.use(to_clip=scene.to_clip, widget_size=(size[0] / len(views), size[1]))
+        x, y, width, height = GL.glGetIntegerv(GL.GL_VIEWPORT)
+        each = width // len(views)
+        for number, view in enumerate(views):
+            GL.glViewport(x + number * (each + _GAP), y, each, height)
+            self._draw_layers(view)
+        GL.glViewport(x, y, width, height)
+        self._sweep()
+
+    def _draw_layers(self, view: Sequence[Layer]) -> None:
         with _enabled(GL.GL_BLEND):
-            for layer in scene.layers:
+            for layer in view:
+                GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
                 match layer:
                     case Picture():
                         self._draw_picture(layer)
                     case Surface():
                         self._draw_surface(layer)
+                    case Painted():
+                        self._draw_painted(layer)
                     case Occluder():
                         self._draw_occluder(layer)
                     case Ghost():
@@ -59,7 +74,11 @@ class Renderer:
                         self._draw_lines(layer)
                     case Silhouette():
                         self._draw_silhouette(layer)
-        self._sweep()
+
+    def _draw_painted(self, painted: Painted) -> None:
+        GL.glPolygonOffset(*_FRONT_OFFSET)
+        with _enabled(GL.GL_DEPTH_TEST, GL.GL_POLYGON_OFFSET_FILL):
+            self._meshes.draw(painted)
 
     def _draw_picture(self, picture: Picture) -> None:
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._textures.name_of(picture.rgba))
@@ -88,7 +107,8 @@ class Renderer:
         self._fill.use(colour=_premultiplied(ghost.colour, ghost.opacity))
         GL.glPolygonOffset(*_BACK_OFFSET)
         GL.glDepthMask(False)
-        with _once_per_pixel(), _enabled(GL.GL_DEPTH_TEST, GL.GL_POLYGON_OFFSET_FILL):
+        tests = [] if ghost.on_top else [GL.GL_DEPTH_TEST, GL.GL_POLYGON_OFFSET_FILL]
+        with _once_per_pixel(), _enabled(*tests):
             self._draw(ghost.triangles)
         GL.glDepthMask(True)
 
