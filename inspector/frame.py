@@ -1,14 +1,12 @@
 """Draw a capture's packets into the VRAM that holds its textures, as the console would."""
 
-from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from gpu import Gpu
-from gpu.observe import PixelEvent, pixel_history
 from gpu.vram import Cells, Rect, from_rgb
+from inspector.drawing import Drawing
 from inspector.explain.fates import fates
 from inspector.libhmd.capture import Capture, Indices
 from inspector.replay import Replay
@@ -17,16 +15,10 @@ _DITHER_ON = 0xE1000600
 _AREA_TOP_LEFT, _AREA_BOTTOM_RIGHT, _DRAWING_OFFSET = 0xE3000000, 0xE4000000, 0xE5000000
 
 
-class Visit(NamedTuple):
-    """What one packet did to one pixel."""
-
-    packet: int
-    event: PixelEvent
-
-
-class Frame:
+class Frame(Drawing):
     def __init__(self, capture: Capture, loaded: Cells, replay: Replay) -> None:
         self.capture, self.replay = capture, replay
+        self.number, self.packets = capture.frame, capture
         self.screen = Rect(0, 0, *capture.setup.screen)
         self._loaded = loaded
 
@@ -47,15 +39,3 @@ class Frame:
         ]
         gpu.write_gp0(np.array([_DITHER_ON, *area], np.uint32))
         return gpu
-
-    def draw(self, packets: Indices) -> Cells:
-        """All of VRAM after these packets."""
-        gpu = self.start()
-        gpu.write_gp0(self.capture.stream(packets)[0])
-        return gpu.vram
-
-    def history(self, packets: Indices, x: int, y: int) -> Iterator[Visit]:
-        """Each packet that covered a pixel, and what it did there."""
-        words, starts = self.capture.stream(packets)
-        for event in pixel_history(self.start(), words, x, y):
-            yield Visit(int(packets[np.searchsorted(starts, event.word, side="right") - 1]), event)

@@ -9,8 +9,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from formats.layout import WORD
 from gpu.vram import Rect
 from inspector.documents.base import Document
+from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
 from inspector.focus import Focus
@@ -87,16 +89,29 @@ class Links:
         return replace(self.polygons((int(mesh.faces[triangle]),)), corner=(triangle, corner))
 
     def packet(self, packet: int) -> Focus:
-        assert self._capture
+        if self._capture is None:
+            return self._command(packet)
         polygon, call = self._capture.packets[["polygon", "call"]][packet].tolist()
         return replace(self.call(call) if polygon == NONE else self.polygons((polygon,)), packet=packet)
+
+    def _command(self, packet: int) -> Focus:
+        """Of a GPU dump. If other packets interrupt it in the file, its bytes include them."""
+        from inspector.dumps.player import DumpFrame
+
+        drawing, document = self.moment.drawing, self.shown
+        assert isinstance(drawing, DumpFrame) and isinstance(document, GpuDumpDocument)
+        ends = drawing.sent.positions[drawing.sent.starts[packet : packet + 2] - (0, 1)]
+        if ends[0] == NONE:
+            return Focus(document, packet=packet)
+        first, last = document.dump.offsets_of(ends).tolist()
+        return Focus(document, document.structure.node_at(last), range(first, last + WORD), packet=packet)
 
     def pixel(self, x: int, y: int) -> Focus:
         """The last packet that wrote it, or else the last that covered it."""
         history = self.moment.history(x, y)
         if not history:
-            return Focus(self.model, pixel=(x, y))
-        packet, event = ([each for each in history if each.event.is_written] or history)[-1]
+            return Focus(self.shown, pixel=(x, y))
+        packet, _, event = ([each for each in history if each.event.is_written] or history)[-1]
         focus = replace(self.packet(packet), pixel=(x, y))
         return replace(focus, upload=self.moment.loaded.owner(*event.texel.cell)) if event.texel else focus
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from inspector.checks.catalogue import SEVERITIES
+from inspector.checks.dumps import dump_findings
 from inspector.checks.engine import engine_findings
 from inspector.checks.layout import layout_findings
 from inspector.checks.sampling import sampling_findings
@@ -38,6 +39,9 @@ class Loading:
         self.textures: list[Texture] = [
             texture for each in self.documents for texture in self.scenes.get(each, each).textures
         ]
+        if any(texture.is_dump for texture in self.textures):
+            # A dump is how things turned out for a scene, and what lies behind a model.
+            self.textures.sort(key=lambda texture: (texture.entry is None, not texture.is_dump))
 
     def with_moves(self, moves: Moves) -> "Loading":
         """No file is read again."""
@@ -77,7 +81,8 @@ class Loading:
                 if each.examination
                 for finding in each.examination.findings
             ),
-            *layout_findings(self.vram.uploads, profile),
+            *layout_findings([each for each in self.vram.uploads if not each.texture.is_dump], profile),
+            *dump_findings(self.vram.uploads),
             *engine_findings(self.vram.uploads),
             *sampling_findings(self.documents, self.vram, profile),
         ]

@@ -11,12 +11,22 @@ from inspector.steps import Phase, Step
 from inspector.vram.loaded import LoadedVram
 
 if TYPE_CHECKING:
-    from inspector.frame import Frame, Visit
+    from inspector.drawing import Drawing, Visit
+    from inspector.frame import Frame
+
+
+def model_frame(drawing: "Drawing | None") -> "Frame | None":
+    if drawing is None:
+        return None
+    from inspector.frame import Frame  # numba is in already, if there is a drawing
+
+    return drawing if isinstance(drawing, Frame) else None
 
 
 class Moment:
-    def __init__(self, step: Step, all_loaded: LoadedVram, frame: "Frame | None") -> None:
-        self.step, self.frame = step, frame
+    def __init__(self, step: Step, all_loaded: LoadedVram, drawing: "Drawing | None") -> None:
+        self.step, self.drawing = step, drawing
+        self.frame = model_frame(drawing)
         self._all_loaded = all_loaded
 
     @cached_property
@@ -29,12 +39,11 @@ class Moment:
     @cached_property
     def linked(self) -> Indices:
         """The packets in the ordering table, in draw order."""
-        if self.frame is None or self.step.phase < Phase.CALL:
+        if self.drawing is None or self.step.phase < Phase.CALL:
             return np.zeros(0, np.int64)
-        capture = self.frame.capture
-        return (
-            capture.linked_by(self.step.number + 1) if self.step.phase is Phase.CALL else capture.draw_order
-        )
+        if self.step.phase is Phase.CALL:
+            return self.frame.capture.linked_by(self.step.number + 1) if self.frame else np.zeros(0, np.int64)
+        return self.drawing.packets.draw_order
 
     @cached_property
     def drawn(self) -> Indices:
@@ -43,13 +52,13 @@ class Moment:
 
     @cached_property
     def vram(self) -> Cells:
-        if self.frame is None or self.step.phase is Phase.LOAD:
+        if self.drawing is None or self.step.phase is Phase.LOAD:
             return self.loaded.cells
-        return self.frame.draw(self.drawn)
+        return self.drawing.draw(self.drawn)
 
     @property
     def picture(self) -> Cells | None:
-        return self.vram[self.frame.screen.slices] if self.frame else None
+        return self.drawing.on_screen(self.vram) if self.drawing else None
 
     @cached_property
     def memory(self) -> bytes | None:
@@ -57,4 +66,4 @@ class Moment:
         return self.frame.replay.memory(self.step) if self.frame else None
 
     def history(self, x: int, y: int) -> "list[Visit]":
-        return list(self.frame.history(self.drawn, x, y)) if self.frame else []
+        return list(self.drawing.history(self.drawn, x, y)) if self.drawing else []

@@ -14,13 +14,11 @@ from inspector.libhmd.runtime import Snapshot
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter, UserDrivers
 from inspector.replay import Replay
-
-SNAPSHOT_BYTES = 64 << 20
+from inspector.snapshots import Snapshots
 
 # Drawing leaves a little behind for the next frames: calculated vertices, the GTE's registers, and presets'
 # two buffers. So these frames before the wanted one are drawn, and earlier ones are only moved.
 _SETTLING_FRAMES = 2
-_FIRST_SPACING = 4
 
 
 class Player:
@@ -29,7 +27,6 @@ class Player:
         self._sorter = Sorter(hmd, setup, user_drivers)
         self._runtime = self._sorter.runtime
         self.scanned = self._runtime.snapshot()
-        self._capacity = max(2, SNAPSHOT_BYTES // self.scanned.size)
         self.muted: frozenset[int] = frozenset()
         self._forget()
 
@@ -42,8 +39,7 @@ class Player:
             self._forget()
 
     def _forget(self) -> None:
-        self._spacing = _FIRST_SPACING
-        self._kept = {0: self.scanned}
+        self._kept = Snapshots(self.scanned, self.scanned.size)
         self._recent: deque[Snapshot] = deque(maxlen=_SETTLING_FRAMES + 2)
         self._drawn_since = 0
         self._runtime.restore(self.scanned)
@@ -55,7 +51,7 @@ class Player:
 
     @property
     def snapshot_bytes(self) -> int:
-        return sum(snapshot.size for snapshot in (*self._kept.values(), *self._recent))
+        return sum(snapshot.size for snapshot in (*self._kept, *self._recent))
 
     def approach(self, setup: Setup, number: int, seconds: float = math.inf) -> bool:
         """Run the frames before `number`. False if time ran out; asking again goes on from there."""
@@ -65,7 +61,7 @@ class Player:
             self._forget()
         can_go_on = setup == runtime.setup and self.position <= number
         if not (can_go_on and self._drawn_since <= first_drawn and self.position >= first_drawn):
-            usable = (each for each in (*self._kept.values(), *self._recent) if each.frame <= first_drawn)
+            usable = (each for each in (*self._kept, *self._recent) if each.frame <= first_drawn)
             nearest = max(usable, key=lambda snapshot: snapshot.frame)
             if not (can_go_on and nearest.frame <= self.position <= first_drawn):
                 runtime.restore(nearest)
@@ -86,23 +82,16 @@ class Player:
         )
 
     def _run(self, draws: bool) -> Capture:
-        is_kept = self.position % self._spacing == 0 and self.position not in self._kept
+        is_kept = self._kept.wants(self.position)
         if draws or is_kept:
             snapshot = self._runtime.snapshot()
             if is_kept:
-                self._keep(snapshot)
+                self._kept.keep(snapshot.frame, snapshot)
             if draws:
                 self._recent.append(snapshot)
         if not draws:
             self._drawn_since = self.position + 1
         return self._sorter.sort(draws=draws)
-
-    def _keep(self, snapshot: Snapshot) -> None:
-        """When they are too many, every second one goes."""
-        self._kept[snapshot.frame] = snapshot
-        if len(self._kept) > self._capacity:
-            self._spacing *= 2
-            self._kept = {frame: each for frame, each in self._kept.items() if frame % self._spacing == 0}
 
     @cached_property
     def _spare(self) -> Sorter:

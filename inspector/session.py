@@ -18,13 +18,14 @@ from inspector.libhmd.exported import draws_packets
 from inspector.libhmd.setup import Setup
 from inspector.links import Links
 from inspector.mesh import Mesh, Posed
-from inspector.moment import Moment
+from inspector.moment import Moment, model_frame
 from inspector.shape import Shape, WhatIf
 from inspector.steps import Phase, Step, Steps
 from inspector.timeline import Timeline
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
+    from inspector.drawing import Drawing
     from inspector.frame import Frame
 
 
@@ -58,7 +59,7 @@ class Session:
         self._paths: list[Path | None] = [None]  # the model's, and then each document's
         # What the user last chose. It outlasts a half-written file in which it cannot be found.
         self._chosen_step, self._chosen_focus = Step(), Focus()
-        self.frame: Frame | None = None
+        self.drawing: Drawing | None = None
         self.shape: Shape | None = None
         self.what_if = WhatIf()
         self.step = Step()
@@ -72,6 +73,11 @@ class Session:
     @property
     def model(self) -> HmdDocument | None:
         return self.workspace.model
+
+    @property
+    def frame(self) -> "Frame | None":
+        """The drawing, if it is a model's."""
+        return model_frame(self.drawing)
 
     @property
     def capture(self) -> Capture | None:
@@ -142,13 +148,16 @@ class Session:
     def go_to_frame(self, number: int, waits: bool = False) -> None:
         """If it is too far for the timeline's patience, ask again to get nearer."""
         self.timeline.want(number)
-        if waits and self.timeline.player:
-            self.timeline.player.approach(self.workspace.setup, self.timeline.number)
-        if self.timeline.is_seeking or (self.capture and self.timeline.number != self.capture.frame):
-            self._show_frame(Change(0))
+        if self.timeline.is_seeking or (self.drawing and self.timeline.number != self.drawing.number):
+            self._show_frame(Change(0), waits)
+
+    def show_display(self, is_shown: bool) -> None:
+        """Of a GPU dump: the part of VRAM that the television shows, or the part that is being drawn."""
+        self.timeline.shows_display = is_shown
+        self._show_frame(Change(0))
 
     def play(self) -> None:
-        self.timeline.is_playing = self.capture is not None
+        self.timeline.is_playing = self.drawing is not None
         self._chosen_step = Step()
         self._set_step(Step())
         self.changed.emit(Change.PLAYBACK | Change.STEP)
@@ -157,8 +166,8 @@ class Session:
         """A seek ends at the frame that it has reached."""
         timeline = self.timeline
         timeline.is_playing = False
-        if timeline.player and timeline.is_seeking:
-            self.go_to_frame(timeline.player.position)
+        if timeline.position is not None and timeline.is_seeking:
+            self.go_to_frame(timeline.position)
         self.changed.emit(Change.PLAYBACK)
 
     def select(self, focus: Focus) -> None:
@@ -166,12 +175,14 @@ class Session:
         if focus == self.focus:
             return
         document = focus.document
-        if document and document.has_shape and document is not self.workspace.shown and not focus.upload:
+        if document and document.is_viewable and document is not self.workspace.shown and not focus.upload:
             self.workspace.show(document)
             if focus.finding:
                 focus = self.links.finding(focus.finding)
             elif focus.node:
                 focus = replace(self.links.node(document, focus.node), span=focus.span)
+        if document and focus.node and (number := document.frame_of(focus.node)) is not None:
+            self.go_to_frame(number)
         self.focus = self._chosen_focus = focus
         detail = focus.document.detail_of(focus.polygons[0]) if focus.document and focus.polygons else None
         if detail not in (None, self.what_if.detail):
@@ -210,15 +221,15 @@ class Session:
 
     def _set_step(self, step: Step) -> None:
         self.step = step
-        self.moment = Moment(step, self.workspace.loading.vram, self.frame)
+        self.moment = Moment(step, self.workspace.loading.vram, self.drawing)
 
     def _follow_documents(self) -> None:
         path = self.workspace.shown.real_path if self.workspace.shown else None
         if self._paths[0] != path:
             self.timeline.number, self.timeline.is_playing = 0, False
             self.what_if = WhatIf(texture=self.what_if.texture)
-        self.timeline.follow_model(self.can_draw)
-        self.frame = None
+        self.timeline.follow_documents(self.can_draw)
+        self.drawing = None
         if self._paths != (paths := [path, *(each.real_path for each in self.workspace.documents)]):
             self._paths, self._chosen_step, self._chosen_focus = paths, Step(), Focus()
         self.step, self.focus = self._chosen_step, Focus()
@@ -230,16 +241,16 @@ class Session:
             self._static_findings = self.workspace.findings(drawing=True)
         self._show_frame(Change.SETUP)
 
-    def _show_frame(self, changes: Change) -> None:
+    def _show_frame(self, changes: Change, waits: bool = False) -> None:
         loaded = self.workspace.loading.vram
-        frame = self.timeline.frame()
-        if self.timeline.is_seeking and self.frame:
+        drawing = self.timeline.frame(waits)
+        if self.timeline.is_seeking and self.drawing:
             self.changed.emit(changes | Change.PLAYBACK)
             return
-        self.frame = frame
+        self.drawing = drawing
         self.shape = self._new_shape()
         calls = len(self.model.hmd.calls) if self.model else None
-        self.steps = Steps(len(loaded.uploads), calls, len(self.capture.packets) if self.capture else 0)
+        self.steps = Steps(len(loaded.uploads), calls, len(drawing.packets.draw_order) if drawing else 0)
         self._set_step(self.steps.at(self.steps.position(self.step)))
         changes |= Change.FRAME | Change.SHAPE | Change.STEP | self._refocus() | self._gather_findings()
         if Change.DOCUMENTS in changes:
@@ -262,7 +273,7 @@ class Session:
         focus = replace(
             self.focus,
             packet=next(iter(packets), None),
-            pixel=pixel if pixel and self.frame and self.frame.screen.contains(*pixel) else None,
+            pixel=pixel if pixel and self.drawing and self.drawing.has_pixel(*pixel) else None,
         )
         self.focus, is_same = focus, focus == self.focus
         return Change(0) if is_same else Change.FOCUS

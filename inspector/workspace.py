@@ -73,7 +73,7 @@ class Workspace:
         paths = [each.real_path for each in self.documents]
         place = paths.index(document.real_path) if document.real_path in paths else len(paths)
         self.documents[place : place + 1] = [document]
-        self._settle(document if document.has_shape else self.shown)
+        self._settle(document if document.is_viewable else self.shown)
         return document
 
     def close(self, *documents: Document) -> None:
@@ -173,7 +173,7 @@ class Workspace:
         self._stored = None
         is_opened = shown is None or any(each.real_path == shown.real_path for each in self.documents)
         shapes = [
-            each for each in (self.documents if is_opened else self.stored.all_documents) if each.has_shape
+            each for each in (self.documents if is_opened else self.stored.all_documents) if each.is_viewable
         ]
         same = (each for each in shapes if shown and each.real_path == shown.real_path)
         self.shown = next(same, None) or next(

@@ -94,10 +94,14 @@ def open_model(path: Path, *others: Path, drivers: Path | None = None) -> tuple[
     if drivers:
         workspace.add_drivers(load_drivers(drivers))
     warn_of_errors(workspace)
+    need_kernels()
+    return workspace, model
+
+
+def need_kernels() -> None:
     if not kernels.are_compiled():
         print("psx-inspector: compiling kernels; this happens once", file=sys.stderr)
         list(kernels.compile_all())
-    return workspace, model
 
 
 def warn_of_errors(workspace: Workspace) -> None:

@@ -1,12 +1,15 @@
-"""Write VRAM after the files have loaded, in order, from zeros."""
+"""Write VRAM after the files have loaded, in order, from zeros; or after a GPU dump's last command."""
 
 import argparse
 from pathlib import Path
 
-from inspector.cli.common import add_output, output_kind, warn_of_errors
+from inspector.cli.common import add_output, need_kernels, output_kind, warn_of_errors
+from inspector.documents.gpu_dump import GpuDumpDocument
+from inspector.documents.vram_dump import dump_texture
 from inspector.files import write_whole
 from inspector.pictures import png_bytes
 from inspector.vram.annotated import annotated_map
+from inspector.vram.loaded import LoadedVram
 from inspector.workspace import Workspace
 
 
@@ -20,6 +23,11 @@ def run(arguments: argparse.Namespace) -> int:
     workspace = Workspace(arguments.files)
     warn_of_errors(workspace)
     vram = workspace.loading.vram
+    if isinstance(dump := workspace.shown, GpuDumpDocument):
+        need_kernels()
+        from inspector.dumps.player import DumpPlayer
+
+        vram = LoadedVram(dump_texture(dump, DumpPlayer(dump.recording).last_vram()).uploads)
     if kind == ".bin":
         data = vram.cells.astype("<u2").tobytes()
     else:

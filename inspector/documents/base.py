@@ -52,6 +52,14 @@ class Document(ABC):
         """Whether it has geometry, without making it."""
         return False
 
+    @property
+    def is_viewable(self) -> bool:
+        return self.has_shape
+
+    def frame_of(self, node: Node) -> int | None:
+        """The frame of the timeline that a node stands for."""
+        return None
+
     @cached_property
     def geometry(self) -> Geometry | None:
         return None

@@ -2,20 +2,25 @@
 
 from pathlib import Path
 
+from formats import vram_dump
 from formats.layout import FormatError
 from inspector.documents.base import Document
 from inspector.documents.generic_tie import GenericTieDocument
+from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.level import LevelDocument
 from inspector.documents.meshbin import MeshDocument
 from inspector.documents.scene import ManifestDocument, SceneDocument
 from inspector.documents.tim import TimDocument
+from inspector.documents.vram_dump import VramDumpDocument
 from inspector.errors import InspectorError
 
 FORMATS: tuple[type[Document], ...] = (
     TimDocument,
     SceneDocument,
     LevelDocument,
+    GpuDumpDocument,
+    VramDumpDocument,
     HmdDocument,
     MeshDocument,
     ManifestDocument,
@@ -26,7 +31,10 @@ FORMATS: tuple[type[Document], ...] = (
 def format_of(path: Path, data: bytes) -> type[Document] | None:
     by_content = (kind for kind in FORMATS if kind.recognises(data))
     by_extension = (kind for kind in FORMATS if path.suffix.lower() in kind.extensions)
-    return next(by_content, None) or next(by_extension, None)
+    by_name = next(by_extension, None)
+    if len(data) == vram_dump.SIZE and by_name is None:  # its first pixels could look like any signature
+        return GpuDumpDocument if GpuDumpDocument.recognises(data) else VramDumpDocument
+    return next(by_content, None) or by_name
 
 
 def read_document(path: Path, data: bytes, kind: type[Document] | None = None) -> Document:

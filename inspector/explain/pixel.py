@@ -175,11 +175,10 @@ class History:
 def _entries(frame: "Frame", packets: Indices, pixel: Point) -> list[Entry]:
     capture = frame.capture
     visits = list(frame.history(packets, *pixel))
-    words = capture.stream(packets)[0]
     places = np.empty_like(capture.draw_order)
     places[capture.draw_order] = np.arange(len(places))
     return [
-        Entry(packet, int(places[packet]), tuple(Touch(int(words[event.word]), event) for _, event in own))
+        Entry(packet, int(places[packet]), tuple(Touch(command, event) for _, command, event in own))
         for packet, own in groupby(visits, key=lambda visit: visit.packet)
     ]
 

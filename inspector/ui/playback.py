@@ -47,18 +47,20 @@ class Playback(QWidget):
         self._follow(Change.ALL)
 
     def _follow(self, changes: Change) -> None:
-        timeline, player = self._timeline, self._timeline.player
+        timeline, position = self._timeline, self._timeline.position
         for entry in self.entries:
-            entry.setEnabled(player is not None)
+            entry.setEnabled(position is not None)
         is_busy = timeline.is_playing or timeline.is_seeking
         if self._play.text() != (text := "&Pause" if is_busy else "&Play"):
             self._play.setText(text)
             set_icon(self._play, "pause" if is_busy else "play")
         self.slider.show_value(timeline.number, max(timeline.number, timeline.length - 1))
-        if player and timeline.is_seeking:
-            self.label.setText(f"seeking: {100 * player.position // max(1, timeline.number)}%")
+        if position is not None and timeline.is_seeking:
+            self.label.setText(f"seeking: {100 * position // max(1, timeline.number)}%")
         else:
-            self.label.setText(f"frame {timeline.number} of {timeline.length}" if player else "")
+            self.label.setText(
+                f"frame {timeline.number} of {timeline.length}" if position is not None else ""
+            )
         if is_busy:
             self._timer.start(
                 0 if timeline.is_seeking else max(0, round((self._due - time.monotonic()) * 1000))

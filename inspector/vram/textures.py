@@ -42,6 +42,7 @@ class Texture:
     image: tim.Image | None = None  # if it comes from a TIM
     entry: Place | None = None  # if a scene loads it
     flags: int = 0  # of that entry
+    is_dump: bool = False  # all of VRAM as an emulator had it, which no rule of placement applies to
 
     @property
     def key(self) -> tuple[Path, str]:

@@ -14,7 +14,7 @@ from formats.hmd.writer import HmdWriter, NewPrimitive, vectors, words
 from gpu.vram import blank_vram
 from gte.matrix import IDENTITY, multiply
 from gte.rotation import axis_and_angle, axis_matrix, euler_matrix
-from inspector import player as playing
+from inspector import snapshots
 from inspector.api import open_files
 from inspector.libhmd.motion import curves
 from inspector.libhmd.motion.length import sequence_length
@@ -105,7 +105,7 @@ def test_frames_are_the_same_in_any_order_and_after_any_camera(name, visits):
 def test_going_back_gives_the_same_memory_and_snapshots_stay_bounded(monkeypatch):
     hmd = read_hmd(sliding_square())
     budget = 8 * Player(hmd, Setup()).scanned.size
-    monkeypatch.setattr(playing, "SNAPSHOT_BYTES", budget)
+    monkeypatch.setattr(snapshots, "SNAPSHOT_BYTES", budget)
     player = Player(hmd, Setup())
     forward = [state(player.frame(Setup(), number, blank_vram())) for number in range(300)]
     assert player.snapshot_bytes <= 1.5 * budget

@@ -1,0 +1,32 @@
+"""Compare the VRAM that an emulator had with what a scene should have put there."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gpu.vram import STP_BIT, Rect, fetch
+from inspector.findings import Finding
+from inspector.vram.loaded import LoadedVram
+from inspector.vram.textures import Upload
+
+
+def dump_findings(uploads: Sequence[Upload]) -> Iterator[Finding]:
+    dump = next((each for each in reversed(uploads) if each.texture.is_dump), None)
+    own = [each for each in uploads if each.texture.entry]
+    if dump is None or not own:
+        return
+    expected = LoadedVram(own)
+    for index, upload in enumerate(own):
+        differences = fetch(expected.cells ^ dump.block.cells, upload.rect)
+        differences *= (
+            fetch(expected.owners, upload.rect) == index
+        )  # the scene's own overlaps are reported anyway
+        rows, columns = np.nonzero(differences)
+        if len(rows):
+            x, y = upload.rect.x + int(columns.min()), upload.rect.y + int(rows.min())
+            rect = Rect(x, y, int(np.ptp(columns)) + 1, int(np.ptp(rows)) + 1)
+            how = ", only in their STP bits" if (differences[rows, columns] == STP_BIT).all() else ""
+            cells = f"{len(rows):,} of the {upload.rect.area:,} cells of {upload.label}"
+            message = f"{dump.texture.name} differs in {cells}{how}: {rect}"
+            assets = upload.texture.asset, dump.texture.asset
+            yield Finding("dump-differs", message, assets, upload.place, rect, (upload, dump))

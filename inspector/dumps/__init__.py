@@ -1,0 +1,1 @@
+"""What an emulator recorded: the GPU's commands, or its memory."""
