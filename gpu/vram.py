@@ -1,7 +1,7 @@
 """Video memory as plain numpy: rectangles, uploads, texture addressing and colours. No kernel is needed."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,7 @@ BLEND_MODES = ("average", "add", "subtract", "add a quarter")
 
 Cells = NDArray[np.uint16]
 Pixels = NDArray[np.uint8]
+Value = TypeVar("Value", bound=np.generic)
 
 
 class Rect(NamedTuple):
@@ -126,7 +127,7 @@ def store(vram: Cells, rect: Rect, cells: Cells) -> None:
         vram[target.slices] = cells[source.slices]
 
 
-def fetch(vram: Cells, rect: Rect) -> Cells:
+def fetch(vram: NDArray[Value], rect: Rect) -> NDArray[Value]:
     rows = np.arange(rect.y, rect.y + rect.h) % VRAM_HEIGHT
     columns = np.arange(rect.x, rect.x + rect.w) % VRAM_WIDTH
     return vram[rows][:, columns]

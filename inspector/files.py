@@ -2,24 +2,32 @@
 
 import os
 import secrets
-from collections.abc import Iterable
+import stat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from inspector.errors import InspectorError
+from inspector.errors import InspectorError, UnknownFormat
 
 MAX_FILE_SIZE = 512 << 20
 
 
-def read_file(path: Path) -> bytes:
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """For whatever reads a file."""
     try:
-        size = path.stat().st_size
-        if not path.is_file():  # a pipe or a device could block, or never end
+        if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device could block, or never end
             raise InspectorError(f"{path}: is {'a folder' if path.is_dir() else 'not a regular file'}")
-        if size > MAX_FILE_SIZE:
-            raise InspectorError(f"{path}: has {size:,} bytes; the limit is {MAX_FILE_SIZE >> 20} MB")
-        return path.read_bytes()
+        yield
     except OSError as error:
         raise InspectorError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def read_file(path: Path, limit: int = MAX_FILE_SIZE) -> bytes:
+    with reading(path):
+        if (size := path.stat().st_size) > limit:
+            raise UnknownFormat(f"{path}: has {size:,} bytes; the limit is {limit >> 20} MB")
+        return path.read_bytes()
 
 
 def write_whole(path: Path, data: bytes, inputs: Iterable[Path] = ()) -> None:

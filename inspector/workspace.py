@@ -1,6 +1,5 @@
 """What is open, and the one VRAM that it shares. The window and the command line both work through this."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,8 +18,11 @@ from inspector.files import read_file, write_whole
 from inspector.findings import Finding
 from inspector.libhmd.setup import Setup
 from inspector.loading import Loading
+from inspector.progress import finished
 from inspector.project import Project, project_file_of, read_project
 from inspector.repair.moves import History, Moves
+from inspector.scan.container import files_of
+from inspector.scan.search import bytes_at
 from inspector.setup_file import looks_like_setup
 from inspector.setups import Setups
 from inspector.vram.profiles import MADNIGHT, NO_PROFILE, Area, Profile
@@ -69,6 +71,13 @@ class Workspace:
         is_setup = kind is None and (looks_like_setup(data) or path.suffix.lower() == ".json")
         return self._setups.open(path, data) if is_setup else read_document(path, data, kind)
 
+    def read_inside(self, container: Path, offset: int, kind: type[Document] | None = None) -> Document:
+        """Its path is made up, to tell it from the container's other assets."""
+        path = container.with_name(f"{container.name}@{offset:#x}")
+        document = read_document(path, bytes_at(container, offset), kind)
+        document.containers = files_of(container)
+        return document
+
     def add(self, document: Document) -> Document:
         paths = [each.real_path for each in self.documents]
         place = paths.index(document.real_path) if document.real_path in paths else len(paths)
@@ -104,6 +113,8 @@ class Workspace:
         self._settle(self.shown)
 
     def _read_again(self, document: Document) -> Document:
+        if document.containers:
+            return document
         if document.real_path in self._setups.files:
             path, known = self._setups.files[document.real_path]
             if (data := read_file(path)) != known:
@@ -213,10 +224,14 @@ class Workspace:
         return self._loading
 
     @property
+    def _asset_files(self) -> list[Path]:
+        return [path for each in self.stored.all_documents for path in each.containers or [each.path]]
+
+    @property
     def inputs(self) -> list[Path]:
         setups = (path for path, _ in self._setups.files.values())
         project = [self._project_file] if self._project_file else []
-        return [*setups, *(document.path for document in self.stored.all_documents), *project]
+        return [*setups, *self._asset_files, *project]
 
     @property
     def setup(self) -> Setup:
@@ -229,7 +244,7 @@ class Workspace:
 
     def save_setup(self, path: Path) -> None:
         assert self.model
-        assets = [document.path for document in self.stored.all_documents]
+        assets = self._asset_files
         write_whole(path, self._setups.file_bytes(self.model, path), assets)
 
     def profile(self, drawing: bool = False) -> Profile:
@@ -246,7 +261,7 @@ class Workspace:
     def examine(self) -> None:
         """Until this is done, the findings say nothing of normals."""
         for document in self.stored.all_documents:
-            deque(document.examine(), maxlen=0)
+            finished(document.examine())
 
     def findings(self, drawing: bool = False) -> list[Finding]:
         found = self.loading.findings(self.profile(drawing))

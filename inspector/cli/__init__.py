@@ -8,7 +8,7 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
-from inspector.cli.common import add_drivers, add_format
+from inspector.cli.common import add_drivers, add_source_options
 from inspector.documents.registry import format_named
 from inspector.errors import InspectorError
 from inspector.kernels import use_cache
@@ -22,6 +22,8 @@ COMMANDS = {
     "render": "write the picture that the console would draw",
     "explain": "print every packet that covered a pixel, and what it did there",
     "pack": "write a scene with its textures placed without faults",
+    "scan": "find the HMDs and TIMs inside a disc image or an archive",
+    "export": "write a model as glTF, or a texture as PNG",
 }
 COULD_NOT_RUN = 2
 _INTERRUPTED = 130
@@ -77,9 +79,9 @@ def _run_window(words: list[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {version('psx-inspector')}")
     add_drivers(parser)
-    add_format(parser)
+    add_source_options(parser)
     arguments = parser.parse_intermixed_args(words)
     use_cache()
     from inspector.ui.application import run
 
-    return run(arguments.files, arguments.drivers, format_named(arguments.kind))
+    return run(arguments.files, arguments.drivers, format_named(arguments.kind), arguments.offset)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from formats.layout import Fault
 from inspector import kernels
+from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
-from inspector.documents.registry import FORMATS
+from inspector.documents.registry import FORMATS, format_named
 from inspector.errors import InspectorError
 from inspector.findings import Finding
 from inspector.setup_file import MAX_FRAMES
@@ -32,7 +34,24 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
-def add_format(parser: argparse.ArgumentParser) -> None:
+def _offset(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,15}|0[xX][0-9a-fA-F]{1,12}", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 4096 or 0x1000")
+    return int(text, 16 if "x" in text.lower() else 10)
+
+
+def open_first(workspace: Workspace, path: Path, arguments: argparse.Namespace) -> Document:
+    """The file that `add_source_options` speaks of."""
+    kind = format_named(arguments.kind)
+    if arguments.offset is None:
+        return workspace.open(path, kind)
+    return workspace.add(workspace.read_inside(path, arguments.offset, kind))
+
+
+def add_source_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--offset", type=_offset, metavar="N", help="open what lies here in the first file, as scan counts"
+    )
     names = [kind.format for kind in FORMATS]
     parser.add_argument(
         "--as", dest="kind", choices=names, metavar="FORMAT", help=f"read it as one of: {', '.join(names)}"
@@ -45,6 +64,7 @@ def add_output(parser: argparse.ArgumentParser, kinds: str) -> None:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help="an .hmd or a .setup.json")
+    add_source_options(parser)
     add_drivers(parser)
 
 
@@ -75,16 +95,16 @@ def output_kind(path: Path, *allowed: str) -> str:
 def open_frame_inputs(arguments: argparse.Namespace) -> "tuple[Workspace, Player]":
     if arguments.frame >= MAX_FRAMES:
         raise InspectorError(f"--frame {arguments.frame:,}: the limit is {MAX_FRAMES - 1:,}")
-    workspace, model = open_model(arguments.model, *arguments.textures, drivers=arguments.drivers)
+    workspace, model = open_model(arguments, *arguments.textures)
     from inspector.player import Player
 
     return workspace, Player(model.hmd, workspace.setup, workspace.drivers)
 
 
-def open_model(path: Path, *others: Path, drivers: Path | None = None) -> tuple[Workspace, HmdDocument]:
+def open_model(arguments: argparse.Namespace, *others: Path) -> tuple[Workspace, HmdDocument]:
     """Open a model to be drawn, and make ready the kernels that draw it."""
-    workspace = Workspace()
-    model = workspace.open(path)
+    workspace, path, drivers = Workspace(), arguments.model, arguments.drivers
+    model = open_first(workspace, path, arguments)
     if not isinstance(model, HmdDocument):
         raise InspectorError(f"{path}: is a {model.title}; this command needs an HMD or a setup file")
     for other in others:

@@ -3,8 +3,7 @@
 import argparse
 from pathlib import Path
 
-from inspector.cli.common import add_format, add_json_flag, finding_line, print_json
-from inspector.documents.registry import format_named
+from inspector.cli.common import add_json_flag, add_source_options, finding_line, open_first, print_json
 from inspector.structure.tree import Node
 from inspector.workspace import Workspace
 
@@ -12,7 +11,7 @@ from inspector.workspace import Workspace
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE")
     add_json_flag(parser)
-    add_format(parser)
+    add_source_options(parser)
     parser.add_argument(
         "--full", action="store_true", help="with --json, add a level's positions and normals"
     )
@@ -20,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     workspace = Workspace()
-    document = workspace.open(arguments.file, format_named(arguments.kind))
+    document = open_first(workspace, arguments.file, arguments)
     workspace.examine()
     findings = workspace.findings()
     if arguments.json:

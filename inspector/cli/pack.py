@@ -10,6 +10,7 @@ from inspector.errors import InspectorError
 from inspector.files import write_whole
 from inspector.loading import Loading
 from inspector.madnight.resolver import Resolver
+from inspector.progress import finished
 from inspector.repair.moves import Moves
 from inspector.repair.packed_scene import packed_entries
 from inspector.repair.packing import pack
@@ -59,11 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _moves(workspace: Workspace, scene: SceneDocument) -> Moves:
     work = pack(workspace.loading.vram.uploads, workspace.profile())
     try:
-        while True:
-            next(work)
-    except StopIteration as done:
-        moves: Moves = done.value
-        return moves
+        return finished(work)
     except InspectorError as error:
         raise InspectorError(f"{scene.path}: {error}") from None
 

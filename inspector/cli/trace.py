@@ -12,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    workspace, model = open_model(arguments.model, drivers=arguments.drivers)
+    workspace, model = open_model(arguments)
     from inspector.libhmd.sorter import Sorter
     from inspector.trace import frame_json, recorded_frames
 

@@ -3,7 +3,14 @@
 import argparse
 from pathlib import Path
 
-from inspector.cli.common import add_output, need_kernels, output_kind, warn_of_errors
+from inspector.cli.common import (
+    add_output,
+    add_source_options,
+    need_kernels,
+    open_first,
+    output_kind,
+    warn_of_errors,
+)
 from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.vram_dump import dump_texture
 from inspector.files import write_whole
@@ -15,12 +22,15 @@ from inspector.workspace import Workspace
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    add_source_options(parser)
     add_output(parser, ".bin for the raw megabyte, .png for the annotated map")
 
 
 def run(arguments: argparse.Namespace) -> int:
     kind = output_kind(arguments.output, ".bin", ".png")
-    workspace = Workspace(arguments.files)
+    open_first(workspace := Workspace(), arguments.files[0], arguments)
+    for path in arguments.files[1:]:
+        workspace.open(path)
     warn_of_errors(workspace)
     vram = workspace.loading.vram
     if isinstance(dump := workspace.shown, GpuDumpDocument):

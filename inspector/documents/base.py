@@ -1,7 +1,7 @@
 """An open file."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar
@@ -28,6 +28,7 @@ class Document(ABC):
         self.asset = asset or path.as_posix()
         self.name = printable(Path(self.asset).name)
         self.load_address: int | None = None
+        self.containers: list[Path] = []  # the real files, if it was found inside one
         self.faults: tuple[Fault, ...] = ()
         self.examination: Examination | None = None
 
@@ -85,7 +86,7 @@ class Document(ABC):
     def node_of_polygon(self, polygon: int) -> Node | None:
         return None
 
-    def examine(self) -> Iterator[float]:
+    def examine(self) -> Generator[float, None, None]:
         """Fill in `examination`, yielding the share that is done. Any thread may do this."""
         if self.geometry and not self.examination:
             self.examination = yield from examine(self, self.geometry)

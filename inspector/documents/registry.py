@@ -13,7 +13,7 @@ from inspector.documents.meshbin import MeshDocument
 from inspector.documents.scene import ManifestDocument, SceneDocument
 from inspector.documents.tim import TimDocument
 from inspector.documents.vram_dump import VramDumpDocument
-from inspector.errors import InspectorError
+from inspector.errors import InspectorError, UnknownFormat
 
 FORMATS: tuple[type[Document], ...] = (
     TimDocument,
@@ -42,7 +42,7 @@ def read_document(path: Path, data: bytes, kind: type[Document] | None = None) -
     if kind is None:
         known = ", ".join(each.title for each in FORMATS if each.extensions)
         cause = f"starts with {data[:8].hex(' ')}, which is no known format" if data else "is empty"
-        raise InspectorError(f"{path}: {cause}. These can be opened: {known}")
+        raise UnknownFormat(f"{path}: {cause}. These can be opened: {known}. A scan looks inside other files")
     try:
         return kind(path, data)
     except FormatError as error:

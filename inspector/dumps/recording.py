@@ -96,8 +96,8 @@ class Recording:
     def restoring(self) -> tuple[gp0.Words, Carry]:
         """What comes before the first frame. The snapshot is exact, whatever mask was set before it."""
         sent = self._read(Carry(), Mark(0, 0), self.marks[0], is_last=False)
-        places = np.flatnonzero(sent.positions == self._snapshot.start) if self._snapshot else ()
-        if not len(places):
+        places = np.flatnonzero(sent.positions == self._snapshot.start).tolist() if self._snapshot else []
+        if not places:
             return sent.words, sent.carry
         before, snapshot, after = np.split(sent.words, [places[0], places[0] + _SNAPSHOT_WORDS])
         firsts = sent.words[sent.starts[sent.starts < places[0]]]
@@ -118,7 +118,7 @@ class Recording:
             words += [own[:whole], extra]
             positions += [np.arange(position, position + whole), np.full(len(extra), NONE)]
             position = position + whole if control is None else mark.position
-        commands = Commands(joined := np.concatenate(words))
+        commands = Commands(joined := np.concatenate(words).astype(np.uint32))
         area, corners = _drawing_area(commands, carry.corners)
         starts = np.append(commands.starts, len(joined))
         return Sent(joined, starts, np.concatenate(positions), area, Carry(position, corners))

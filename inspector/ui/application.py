@@ -27,7 +27,7 @@ def ask_for_core_profile() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
 
 
-def run(paths: Sequence[Path], drivers: Path | None, kind: type[Document] | None) -> int:
+def run(paths: Sequence[Path], drivers: Path | None, kind: type[Document] | None, offset: int | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
     ask_for_core_profile()
     application = QApplication(sys.argv[:1])
@@ -41,5 +41,5 @@ def run(paths: Sequence[Path], drivers: Path | None, kind: type[Document] | None
     window.show_as_saved()
     if not session.can_draw:
         application.aboutToQuit.connect(Compiling(window, session).stop)
-    window.files.open_soon(paths or [FIRST_DEMO], kind if paths else None)
+    window.files.open_soon(paths or [FIRST_DEMO], *((kind, offset) if paths else ()))
     return application.exec()

@@ -64,12 +64,14 @@ class FileMenu(QObject):
         session.changed.connect(self._follow)
         self._follow(Change.ALL)
 
-    def open(self, paths: Sequence[Path], kind: type[Document] | None = None) -> None:
-        """They join what is open, in one VRAM. Only a demo makes way."""
+    def open(
+        self, paths: Sequence[Path], kind: type[Document] | None = None, offset: int | None = None
+    ) -> None:
+        """They join what is open, in one VRAM. Only a demo makes way. `offset` is in the first."""
         workspace, complaints, opened = self._session.workspace, [], []
         for path in paths:
             try:
-                read = in_background(partial(self._read, path, kind))
+                read = in_background(partial(self._read, path, kind, offset if path is paths[0] else None))
                 opened.append(run_with_progress(self._window, f"Opening {printable(path.name)}", read))
                 self._remember(path)
             except InspectorError as error:
@@ -90,14 +92,17 @@ class FileMenu(QObject):
         if complaints:
             complain(self._window, "Not opened", complaints)
 
-    def _read(self, path: Path, kind: type[Document] | None) -> Document:
-        document = self._session.workspace.read(path, kind)
+    def _read(self, path: Path, kind: type[Document] | None, offset: int | None) -> Document:
+        workspace = self._session.workspace
+        document = workspace.read(path, kind) if offset is None else workspace.read_inside(path, offset, kind)
         document.prepare()
         return document
 
-    def open_soon(self, paths: Sequence[Path], kind: type[Document] | None = None) -> None:
+    def open_soon(
+        self, paths: Sequence[Path], kind: type[Document] | None = None, offset: int | None = None
+    ) -> None:
         """After the present event, so that whoever sent it is not kept waiting."""
-        QTimer.singleShot(0, self, partial(self.open, paths, kind))
+        QTimer.singleShot(0, self, partial(self.open, paths, kind, offset))
 
     def close(self, documents: list[Document]) -> bool:
         may_close = self._layout.may_close(documents)

@@ -1,0 +1,36 @@
+"""Find every HMD and TIM in a disc image (.cue, .bin, .iso), an archive or a memory dump."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from inspector.cli.common import add_json_flag, print_json
+from inspector.progress import finished
+from inspector.scan.search import WHY_NOTHING, Hit, extract, scan
+from inspector.text import printable
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE")
+    parser.add_argument(
+        "--extract", type=Path, metavar="FOLDER", help="write each one's bytes into this folder"
+    )
+    add_json_flag(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    hits = []
+    for found in scan(arguments.file):
+        if isinstance(found, Hit):
+            hits.append(found)
+            if not arguments.json:
+                line = f"{found.format}  {found.offset:#010x}  {found.size:>9,}  {found.name or ''}"
+                print(printable(line.rstrip()), flush=True)
+    if arguments.json:
+        print_json({"found": [hit._asdict() for hit in hits]})
+    if not hits:
+        print(printable(f"{arguments.file}: no HMD or TIM was found. {WHY_NOTHING}"), file=sys.stderr)
+    elif arguments.extract:
+        arguments.extract.mkdir(parents=True, exist_ok=True)
+        finished(extract(arguments.file, hits, arguments.extract))
+    return 0

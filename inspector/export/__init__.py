@@ -1,0 +1,1 @@
+"""Models as glTF, and textures as PNG."""

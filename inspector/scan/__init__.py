@@ -1,0 +1,1 @@
+"""Find HMDs and TIMs inside disc images, archives and memory dumps."""

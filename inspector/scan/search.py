@@ -1,0 +1,89 @@
+"""Search a whole track, a piece at a time, and take out what was found."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Generator, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from formats.disc import SECTOR, Listed, Track, listed_files
+from formats.hmd.reader import MAX_SIZE
+from formats.layout import WORD
+from inspector.errors import InspectorError
+from inspector.files import write_whole
+from inspector.scan.confirm import FIRST_WORDS, candidates, hmd_size, tim_size
+from inspector.scan.container import files_of, open_track
+
+MAX_HITS = 100_000
+WHY_NOTHING = (
+    "Most games compress their assets or use formats of their own, and those cannot be seen. "
+    "CHD, PBP and ECM images must be converted to .cue and .bin first."
+)
+
+_PIECE = 512 * SECTOR  # small enough to stay in the processor's cache
+_SIZES = {"tim": tim_size, "hmd": hmd_size}
+_LONGEST_STEM = 64
+
+
+class Hit(NamedTuple):
+    format: str
+    offset: int
+    size: int
+    name: str | None  # of the file on the disc that it lies in
+
+    @property
+    def file_name(self) -> str:
+        """Whatever the disc says, this has no folder in it and is no device. The offset makes it unique."""
+        stem = re.sub(r"[^A-Za-z0-9_]+", "_", (self.name or "").rpartition("/")[2].rsplit(".", 1)[0])
+        return f"{stem[:_LONGEST_STEM].strip('_') or self.format}-{self.offset:08x}.{self.format}"
+
+
+def scan(path: Path) -> Iterator[Hit | float]:
+    """Hits in order, and between them the share that is done."""
+    with open_track(path) as track:
+        listed = sorted(each for each in listed_files(track) if each.size)
+        free_from = count = 0
+        for start in range(0, track.size, _PIECE):
+            piece = track.read(start, _PIECE + WORD * (FIRST_WORDS - 1))
+            for place, kind in candidates(np.frombuffer(piece, "<u4", len(piece) // WORD)):
+                offset = start + place
+                if offset >= free_from and (size := _SIZES[kind](track, offset)):
+                    free_from, count = offset + size, count + 1
+                    if count > MAX_HITS:
+                        raise InspectorError(f"{path}: holds more than the limit of {MAX_HITS:,} assets")
+                    yield Hit(kind, offset, size, _name_at(listed, offset))
+            yield start / track.size
+
+
+def _name_at(listed: Sequence[Listed], offset: int) -> str | None:
+    index = bisect_right(listed, offset, key=lambda each: each.offset) - 1
+    return listed[index].name if index >= 0 and offset < listed[index].offset + listed[index].size else None
+
+
+def bytes_at(path: Path, offset: int) -> bytes:
+    """The asset at an offset. If its end cannot be told, as much as any asset could need."""
+    with open_track(path) as track:
+        if offset >= track.size:
+            raise InspectorError(f"{path}: has only {track.size:,} bytes, so nothing is at {offset:,}")
+        return track.read(offset, _size_at(track, offset) or MAX_SIZE)
+
+
+def _size_at(track: Track, offset: int) -> int | None:
+    start = track.read(offset, WORD * FIRST_WORDS)
+    found = candidates(np.frombuffer(start, "<u4", len(start) // WORD))
+    return _SIZES[found[0][1]](track, offset) if found else None
+
+
+def extract(path: Path, hits: Sequence[Hit], folder: Path) -> Generator[float, None, None]:
+    """Their original bytes. A file that is already there with other contents is left alone, and ends it."""
+    inputs = files_of(path)
+    for done, hit in enumerate(hits):
+        yield done / len(hits)
+        with open_track(path) as track:
+            data, target = track.read(hit.offset, hit.size), folder / hit.file_name
+            is_taken = target.is_symlink() or (target.exists() and target.read_bytes() != data)
+        if is_taken:
+            raise InspectorError(f"{target}: exists already; choose another folder")
+        write_whole(target, data, inputs)
