@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpu import Gpu
 from gpu.gp0 import Words
 from gpu.observe import PixelEvent, pixel_history
-from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, Cells, Pixels, Rect, to_rgba
+from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, Cells, Pixels, Rect, Value, to_rgba
 from inspector.libhmd.capture import Indices
+from inspector.vram.profiles import Area
 
 
 class Packets(Protocol):
@@ -32,6 +34,7 @@ class Drawing(ABC):
     number: int
     packets: Packets
     screen: Rect  # in VRAM. A pixel counts from its corner
+    areas: tuple[Area, ...] = ()
 
     @abstractmethod
     def start(self) -> Gpu:
@@ -49,7 +52,7 @@ class Drawing(ABC):
     def cell_of(self, x: int, y: int) -> tuple[int, int]:
         return (self.screen.x + x) % VRAM_WIDTH, (self.screen.y + y) % VRAM_HEIGHT
 
-    def on_screen(self, vram: Cells) -> Cells:
+    def on_screen(self, vram: NDArray[Value]) -> NDArray[Value]:
         """For each pixel its cell, or whatever else the array holds for that cell."""
         return vram[self.screen.slices]
 

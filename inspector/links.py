@@ -124,8 +124,10 @@ class Links:
         """The upload that wrote it last. Unless a scene placed it, the bytes are the cell's own."""
         upload = self.moment.loaded.owner(x, y)
         if upload is None:
-            screen = self.moment.frame.screen if self.moment.frame else None
-            return self.pixel(x, y) if screen and screen.contains(x, y) else Focus(rect=Rect(x, y, 1, 1))
+            screen = self.moment.drawing.screen if self.moment.drawing else None
+            if screen and screen.contains(x, y):
+                return self.pixel(x - screen.x, y - screen.y)
+            return Focus(rect=Rect(x, y, 1, 1))
         if upload.texture.entry:
             return self.upload(upload)
         focus = self.bytes(upload.texture.source, upload.bytes_of(x, y))

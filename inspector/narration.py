@@ -4,21 +4,21 @@ from typing import TYPE_CHECKING
 
 from gpu.gp0 import command_name
 from inspector.explain.fates import totals
-from inspector.libhmd.capture import Capture
 from inspector.session import Session
 from inspector.steps import Phase, Step
 from inspector.text import counted
 
 if TYPE_CHECKING:
+    from inspector.drawing import Packets
     from inspector.frame import Frame
 
-_MOST_NOTES = 40
+_MOST_NOTES, _MOST_SETTINGS = 40, 8
 _NOUNS = {Phase.LOAD: "Upload", Phase.CALL: "Call", Phase.DRAW: "Packet"}
 _SETTING = 7  # the top three bits of a command that only sets the GPU's state
 
 
-def packet_name(capture: Capture, packet: int) -> str:
-    words = capture.packet_words(packet).tolist()
+def packet_name(packets: "Packets", packet: int) -> str:
+    words = packets.packet_words(packet)[:_MOST_SETTINGS].tolist()
     return command_name(next((word for word in words if word >> 29 != _SETTING), words[0]))
 
 
@@ -32,8 +32,8 @@ def step_name(session: Session, step: Step) -> str:
             return "GsScanUnit"
         case Phase.CALL if session.model:
             return session.model.hmd.calls[step.number][1].name
-        case Phase.DRAW if capture := session.capture:
-            return packet_name(capture, capture.draw_order[step.number])
+        case Phase.DRAW if drawing := session.drawing:
+            return packet_name(drawing.packets, drawing.packets.draw_order[step.number])
     return "GsDrawOt" if session.model else "All loaded"
 
 
@@ -84,7 +84,7 @@ def step_line(session: Session) -> str:
     if len(session.steps) == 1:
         return ""
     if step.phase is Phase.DONE:
-        return f"{'Frame finished' if session.model else 'All loaded'}. F10 steps from the start."
+        return f"{'Frame finished' if session.model or session.drawing else 'All loaded'}. F10 steps from the start."
     noun = _NOUNS.get(step.phase)
     where = f"{noun} {step.number} of {count:,}: " if noun else ""
     return " - ".join(filter(None, (where + step_name(session, step), step_effect(session, step)))).replace(

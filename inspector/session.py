@@ -22,6 +22,7 @@ from inspector.moment import Moment, model_frame
 from inspector.shape import Shape, WhatIf
 from inspector.steps import Phase, Step, Steps
 from inspector.timeline import Timeline
+from inspector.vram.profiles import Profile
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -87,6 +88,13 @@ class Session:
     def posed(self) -> Posed | None:
         """The model's polygons: as this frame has them, or at rest until there is a frame."""
         return self.capture or (self.model.pose if self.model else None)
+
+    @property
+    def profile(self) -> Profile:
+        """A GPU dump says for itself where its frame buffers are."""
+        if self.drawing and self.drawing.areas:
+            return Profile("The dump's own", self.drawing.areas)
+        return self.workspace.profile(drawing=True)
 
     @property
     def viewing(self) -> Setup:

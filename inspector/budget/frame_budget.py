@@ -9,9 +9,11 @@ from formats.hmd import ground
 from formats.hmd.layouts import PRECALCULATION_DATA
 from formats.hmd.type_word import BOT, PRECALCULATION, PST, TME, TypeWord
 from formats.layout import WORD, Records, Table
+from gpu import gp0
 from inspector.budget import instructions
 from inspector.budget.costs import COST, Amounts, Budget, Cost
 from inspector.budget.gpu_time import fill_ticks, gpu_time
+from inspector.drawing import Drawing
 from inspector.frame import Frame
 from inspector.libhmd import exported
 from inspector.libhmd.capture import NONE, Capture, Fate, Indices
@@ -33,12 +35,22 @@ def frame_budget(frame: Frame, user_drivers: Container[int] = ()) -> Budget:
     calls["instructions"] = instructions.PER_CALL + _polygon_instructions(capture, drivers)
     _add_precalculations(calls, capture, drivers)
     _add_bytes(calls, capture, drivers)
-    _add_drawing(calls, frame)
+    _add_drawing(calls, frame, capture.packets["call"][capture.draw_order])
 
     placed = sum(hmd.coordinate_of(block) is not None for block, chain in enumerate(hmd.blocks) if chain)
     least, most = fill_ticks(frame.screen.w * frame.screen.h, frame.screen.h).tolist()
     overhead = Cost(instructions=placed * instructions.PER_BLOCK, least_ticks=least, most_ticks=most)
     return Budget(calls, overhead)
+
+
+def dump_budget(drawing: Drawing) -> Budget:
+    """A row for each command. A dump says nothing of the CPU."""
+    words, starts = drawing.packets.stream(drawing.packets.draw_order)
+    commands = np.zeros(len(starts), COST)
+    commands["packets"], commands["buffer_bytes"] = 1, WORD * np.diff(starts, append=len(words))
+    commands["polygons"] = words[starts] >> gp0.OPCODE_SHIFT & gp0.FAMILY_MASK == gp0.POLYGON
+    _add_drawing(commands, drawing, drawing.packets.draw_order)
+    return Budget(commands, Cost())
 
 
 def _library_drivers(capture: Capture, user_drivers: Container[int]) -> Indices:
@@ -100,10 +112,10 @@ def _add_bytes(calls: Table, capture: Capture, drivers: Indices) -> None:
     calls["skipped_bytes"] = np.bincount(packets["call"], taken - needed, len(calls))
 
 
-def _add_drawing(calls: Table, frame: Frame) -> None:
-    capture = frame.capture
-    words, starts = capture.stream(capture.draw_order)
-    timed = gpu_time(frame.start(), words)
-    owners = capture.packets["call"][capture.draw_order[np.searchsorted(starts, timed.starts, "right") - 1]]
+def _add_drawing(calls: Table, drawing: Drawing, rows: Indices) -> None:
+    """`rows` says where each packet counts, in draw order."""
+    words, starts = drawing.packets.stream(drawing.packets.draw_order)
+    timed = gpu_time(drawing.start(), words)
+    owners = rows[np.searchsorted(starts, timed.starts, "right") - 1]
     for column, amounts in ("pixels", timed.pixels), ("least_ticks", timed.least), ("most_ticks", timed.most):
         calls[column] = np.bincount(owners, amounts, len(calls))

@@ -6,14 +6,16 @@ from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpu import Gpu
-from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, Cells, Pixels, fetch, texture_rgba
+from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, Cells, Pixels, Value, fetch, texture_rgba
 from inspector.drawing import Drawing
 from inspector.dumps.display import Display
 from inspector.dumps.recording import Carry, Recording, Sent
 from inspector.snapshots import Snapshots
 from inspector.vram.loaded import TRUE_COLOUR
+from inspector.vram.profiles import Area
 
 
 class DumpFrame(Drawing):
@@ -25,6 +27,9 @@ class DumpFrame(Drawing):
         area = None if shows_display else sent.drawing_area
         self.screen = area or display.rect
         self.is_true_colour = area is None and display.is_true_colour
+        shown = display.rect._replace(w=display.rect.w * (3 if display.is_true_colour else 2) // 2)
+        named = {"drawing area": sent.drawing_area, "display area": shown}
+        self.areas = tuple(Area(name, rect) for name, rect in named.items() if rect)
 
     def start(self) -> Gpu:
         return deepcopy(self._gpu)
@@ -33,7 +38,7 @@ class DumpFrame(Drawing):
         """At 24 bits, the one with the pixel's red."""
         return super().cell_of(x * 3 // 2 if self.is_true_colour else x, y)
 
-    def on_screen(self, vram: Cells) -> Cells:
+    def on_screen(self, vram: NDArray[Value]) -> NDArray[Value]:
         columns = np.arange(self.screen.w) * (3 if self.is_true_colour else 2) // 2
         rows = np.arange(self.screen.h)
         return vram[(self.screen.y + rows) % VRAM_HEIGHT][:, (self.screen.x + columns) % VRAM_WIDTH]

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu.observe import survey
-from inspector.frame import Frame
+from inspector.drawing import Drawing
 from inspector.libhmd.capture import Indices
 
 
@@ -24,5 +24,5 @@ class Overdraw:
         return int(self.writes.max())
 
 
-def overdraw(frame: Frame, packets: Indices) -> Overdraw:
-    return Overdraw(survey(frame.start(), frame.capture.stream(packets)[0]).writes[frame.screen.slices])
+def overdraw(frame: Drawing, packets: Indices) -> Overdraw:
+    return Overdraw(frame.on_screen(survey(frame.start(), frame.packets.stream(packets)[0]).writes))

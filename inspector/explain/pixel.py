@@ -1,6 +1,6 @@
 """Why a pixel has its colour. Every number comes from the rasteriser; this only puts them into words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, pairwise
@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from gpu import gp0
-from gpu.vram import BLEND_MODES, STP_BIT, Rect
+from gpu.vram import BLEND_MODES, STP_BIT, page_number
 from inspector.explain.depth import why_in_front
-from inspector.libhmd.capture import NONE, Indices
+from inspector.libhmd.capture import NONE, Capture, Indices
 from inspector.text import counted, printable
 from inspector.vram.loaded import LoadedVram
 
 if TYPE_CHECKING:  # these import numba, which a window with only textures must not
     from gpu.observe import PixelEvent, Texel
-    from inspector.frame import Frame
+    from inspector.drawing import Drawing
 
 Point = tuple[int, int]
 Section = tuple[str, list[str]]
@@ -77,16 +77,20 @@ class History:
     """A pixel of the screen after the packets in `drawn`. With `looks_ahead`, the others are pending."""
 
     def __init__(
-        self, frame: "Frame", loaded: LoadedVram, drawn: Indices, pixel: Point, looks_ahead: bool = False
+        self, frame: "Drawing", loaded: LoadedVram, drawn: Indices, pixel: Point, looks_ahead: bool = False
     ) -> None:
         self.frame, self.loaded, self.pixel = frame, loaded, pixel
+        self.capture = frame.packets if isinstance(frame.packets, Capture) else None  # a GPU dump has none
+        self.start_name = "Clear" if self.capture else "Start"
         self.entries = _entries(frame, drawn, pixel)
-        if looks_ahead and len(drawn) < len(frame.capture.packets):
+        if looks_ahead and len(drawn) < len(frame.packets.draw_order):
             done = {entry.packet for entry in self.entries}
-            finished = _entries(frame, frame.capture.draw_order, pixel)
+            finished = _entries(frame, frame.packets.draw_order, pixel)
             self.entries += [replace(each, is_pending=True) for each in finished if each.packet not in done]
             self.entries.sort(key=lambda entry: entry.place)
-        self.start = self.entries[0].before if self.entries else int(frame.start().vram[pixel[::-1]])
+        self.start = (
+            self.entries[0].before if self.entries else int(frame.start().vram[frame.cell_of(*pixel)[::-1]])
+        )
         self._writers = [entry for entry in self.entries if entry.has_written]
         self.shown = self._writers[-1] if self._writers else None
         self.colour = self.shown.after if self.shown else self.start
@@ -109,7 +113,8 @@ class History:
         return "covered" if is_hidden else "blended in"
 
     def origin(self, entry: Entry) -> Origin:
-        capture = self.frame.capture
+        capture = self.capture
+        assert capture
         slot, call, polygon = (
             int(capture.packets[name][entry.packet]) for name in ("slot", "call", "polygon")
         )
@@ -119,27 +124,41 @@ class History:
 
     def summary(self) -> str:
         count = counted(sum(not entry.is_pending for entry in self.entries), "packet")
-        source = f"packet {self.shown.place}" if self.shown else "the clear"
+        source = f"packet {self.shown.place}" if self.shown else f"the {self.start_name.lower()}"
         return f"Pixel {self.pixel} is {colour_text(self.colour)}, from {source}. {count} covered it."
 
     def sections(self, entry: Entry | None) -> Iterator[Section]:
         if entry is None:
-            yield f"Clear: {self.verdict(None)}", [f"The screen starts as {colour_text(self.start)}."]
+            yield (
+                f"{self.start_name}: {self.verdict(None)}",
+                [f"The screen starts as {colour_text(self.start)}."],
+            )
             return
         lines = ["This is what it does in the finished frame:"] if entry.is_pending else []
         for number, touch in enumerate(entry.touches, 1):
             if len(entry.touches) > 1:
                 lines.append(f"Pass {number} of {len(entry.touches)}, {gp0.command_name(touch.command)}:")
             if touch.event.texel:
-                lines += _texel_lines(touch.event.texel, self.loaded, self.frame.screen)
+                lines += _texel_lines(touch.event.texel, self._whose)
             lines += _colour_lines(touch)
         lines.append(f"Before {colour_text(entry.before)}, after {colour_text(entry.after)}")
         yield f"Packet {entry.place}, {entry.name}: {self.verdict(entry)}", lines
+        if self.capture is None:
+            return
         lines = []
         if back := self._behind.get(entry.packet):
             names = f"packet {entry.place}", f"packet {back.place}"
-            lines.append(why_in_front(self.frame.capture, entry.packet, back.packet, names))
+            lines.append(why_in_front(self.capture, entry.packet, back.packet, names))
         yield _origin_text(self.origin(entry)), lines
+
+    def _whose(self, cell: Point) -> str:
+        owner = self.loaded.owner(*cell)
+        label = printable(owner.label) if owner else None
+        if self.capture is None:
+            return f"in page {page_number(*cell)}"
+        if self.frame.screen.contains(*cell):
+            return "in the screen, which the frame overwrites" + (f"; {label} was there" if label else "")
+        return f"from {label}" if label else "which nothing loaded"
 
     def to_json(self) -> dict[str, Any]:
         return {"colour": self.colour, "history": [self._entry_json(entry) for entry in self.entries]}
@@ -172,8 +191,8 @@ class History:
         return {"x": cell[0], "y": cell[1], "asset": asset, "in_screen": self.frame.screen.contains(*cell)}
 
 
-def _entries(frame: "Frame", packets: Indices, pixel: Point) -> list[Entry]:
-    capture = frame.capture
+def _entries(frame: "Drawing", packets: Indices, pixel: Point) -> list[Entry]:
+    capture = frame.packets
     visits = list(frame.history(packets, *pixel))
     places = np.empty_like(capture.draw_order)
     places[capture.draw_order] = np.arange(len(places))
@@ -196,14 +215,7 @@ def _channels(colour: int) -> Sequence[int]:
     return colour & 31, colour >> 5 & 31, colour >> 10 & 31
 
 
-def _texel_lines(texel: "Texel", loaded: LoadedVram, screen: Rect) -> Iterator[str]:
-    def whose(cell: Point) -> str:
-        owner = loaded.owner(*cell)
-        label = printable(owner.label) if owner else None
-        if screen.contains(*cell):
-            return "in the screen, which the frame overwrites" + (f"; {label} was there" if label else "")
-        return f"from {label}" if label else "which nothing loaded"
-
+def _texel_lines(texel: "Texel", whose: Callable[[Point], str]) -> Iterator[str]:
     yield f"Texel ({texel.u}, {texel.v}), {texel.depth}-bit: cell {texel.cell}, {whose(texel.cell)}"
     if texel.clut_cell:
         yield f"→ palette index {texel.index}: cell {texel.clut_cell}, {whose(texel.clut_cell)}"

@@ -9,6 +9,7 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QFont
 
 from inspector.breakpoints import matching_calls
+from inspector.documents.gpu_dump import LACKS, GpuDumpDocument
 from inspector.narration import call_line, step_effect, step_name
 from inspector.session import Change, Session
 from inspector.steps import Phase, Step
@@ -124,6 +125,8 @@ class CallsPane(Pane):
             self.column.addWidget(widget)
 
     def why_empty(self) -> str | None:
+        if isinstance(self.session.workspace.shown, GpuDumpDocument):
+            return LACKS
         return (
             None if len(self.session.steps) > 1 else "A model's driver calls and all uploads are listed here."
         )

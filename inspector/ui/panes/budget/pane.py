@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
@@ -25,9 +26,10 @@ from inspector.ui.panes.budget.gauge import Gauge
 from inspector.ui.widgets import action, plain_label
 
 if TYPE_CHECKING:
-    from inspector.frame import Frame
+    from inspector.drawing import Drawing
 
 _LIMITS = {INSTRUCTIONS: FRAME_CYCLES, GPU_TIME: FRAME_TICKS / TICKS_PER_MS}
+_ONLY_THE_GPU = "A dump says nothing of the CPU. Each bar is a command."
 _SMALL = 0.9
 
 
@@ -36,7 +38,7 @@ class BudgetPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._counted: tuple[Frame, Budget] | None = None
+        self._counted: tuple[Drawing, Budget] | None = None
         self.verdict = plain_label()
         self.verdict.setStyleSheet("font-weight: bold")
         self.verdict.setToolTip("An estimate for this model alone: a game has other work to do too")
@@ -59,7 +61,7 @@ class BudgetPane(Pane):
         for widget in (self.figures, self.remarks):
             widget.setFont(font)
         self._next = action(self, "Next Costl&iest Call", self._select_next, "Shift+F4")
-        self.enable_when(lambda: session.capture, self._next)
+        self.enable_when(lambda: session.drawing, self._next)
 
         self.column.addLayout(_row((self.verdict, 1), (self.plotted, 0)))
         self.column.addLayout(_row((self.cpu, 1), (self.gpu, 1)))
@@ -68,7 +70,11 @@ class BudgetPane(Pane):
         self.column.addWidget(self.remarks)
 
     def why_empty(self) -> str | None:
-        return None if self.session.capture else "Open a model to see what its frame costs on the console."
+        return (
+            None
+            if self.session.drawing
+            else "Open a model or a GPU dump to see what its frame costs on the console."
+        )
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
         return {"Debug": [self._next]}
@@ -77,22 +83,28 @@ class BudgetPane(Pane):
     def _measure(self) -> Measure:
         return MEASURES[self.plotted.currentIndex()]
 
-    def _budget_of(self, frame: "Frame") -> Budget:
+    def _budget_of(self, frame: "Drawing") -> Budget:
         if self._counted is None or self._counted[0] is not frame:
-            from inspector.budget.frame_budget import frame_budget  # brings in numba
+            from inspector.budget.frame_budget import dump_budget, frame_budget  # brings in numba
 
-            self._counted = frame, frame_budget(frame, self.session.workspace.drivers)
+            own, drivers = self.session.frame, self.session.workspace.drivers
+            self._counted = frame, frame_budget(own, drivers) if own else dump_budget(frame)
         return self._counted[1]
 
     def refresh(self, changes: Change) -> None:
-        frame, measure = self.session.frame, self._measure
+        frame, model = self.session.drawing, self.session.model
+        self.cpu.setVisible(model is not None)
+        if frame and model is None and self._measure is INSTRUCTIONS:
+            with QSignalBlocker(self.plotted):
+                self.plotted.setCurrentText(GPU_TIME.name)
+        measure = self._measure
         if frame is None:
             self._counted = None
             return
         budget = self._budget_of(frame)
         if changes & Change.FRAME:
             self._show_total(budget.total)
-            lines = remarks(budget, frame.capture.hmd, self.session.workspace.drivers)
+            lines = remarks(budget, model.hmd, self.session.workspace.drivers) if model else [_ONLY_THE_GPU]
             self.remarks.setText("\n".join(lines))
             self.remarks.setVisible(bool(self.remarks.text()))
             columns = measure.column, measure.inner_column or measure.column
@@ -111,10 +123,10 @@ class BudgetPane(Pane):
 
     def _show_calls(self, budget: Budget) -> None:
         """The selected ones, or else the costliest."""
-        selected = self.session.focus.calls
+        selected, noun = self._selected, "Call" if self.session.model else "Command"
         top = next(iter(budget.ranking(self._measure.column)), 0)
         calls = selected or range(top, min(top + 1, len(budget.calls)))
-        name = f"Call {calls.start}" if len(calls) == 1 else f"{len(calls):,} calls"
+        name = f"{noun} {calls.start}" if len(calls) == 1 else f"{len(calls):,} calls"
         self.bars.mark(selected)
         model = self.session.model
         about = f"{name}, {model.hmd.calls[calls.start][1].name}" if model and len(calls) == 1 else name
@@ -122,11 +134,22 @@ class BudgetPane(Pane):
             name, about = f"Top: #{top}", f"The costliest. {about}"
         self.figures.show_row(CALLS, name, about, budget.of_calls(calls))
 
-    def _select(self, call: int) -> None:
-        self.session.select(self.session.links.call(call))
+    @property
+    def _selected(self) -> range:
+        """Calls, or for a dump a command."""
+        focus = self.session.focus
+        return (
+            focus.calls
+            if self.session.model or focus.packet is None
+            else range(focus.packet, focus.packet + 1)
+        )
+
+    def _select(self, row: int) -> None:
+        links = self.session.links
+        self.session.select(links.call(row) if self.session.model else links.packet(row))
 
     def _select_next(self) -> None:
-        frame, calls = self.session.frame, self.session.focus.calls
+        frame, calls = self.session.drawing, self._selected
         if frame and (ranking := self._budget_of(frame).ranking(self._measure.column)):
             place = ranking.index(calls.start) if len(calls) == 1 and calls.start in ranking else -1
             self._select(ranking[(place + 1) % len(ranking)])

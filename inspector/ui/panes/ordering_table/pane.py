@@ -39,26 +39,37 @@ class OrderingTablePane(Pane):
     def why_empty(self) -> str | None:
         if self.session.model and not self.session.capture:
             return "The table will be shown when the kernels are compiled."
-        return None if self.session.capture else "A model's packets are listed here, by depth."
+        return (
+            None if self.session.drawing else "A model's packets, or a GPU dump's commands, are listed here."
+        )
 
     def refresh(self, changes: Change) -> None:
         session, rows = self.session, self.rows
-        if session.capture is not rows.capture or len(session.moment.linked) != len(rows.linked):
-            rows.show(session.capture, session.moment.linked)
+        packets = session.drawing.packets if session.drawing else None
+        if packets is not rows.packets or len(session.moment.linked) != len(rows.linked):
+            rows.show(packets, session.moment.linked)
+        self.histogram.setVisible(session.capture is not None)
         if session.capture:
-            self._show(session.capture)
+            self._show_slots(session.capture)
+        else:
+            self.summary.setText(f"{counted(len(rows.linked), 'command')}. A dump has no table slots.")
+        rows.drawn_count = len(session.moment.drawn)
+        drawn = rows.drawn_count if session.step.phase >= Phase.DRAW else 0
+        self.slider.show_value(drawn, session.steps.counts[Phase.DRAW])
+        self._show_selection()
 
-    def _show(self, capture: Capture) -> None:
+    def _show_slots(self, capture: Capture) -> None:
         rows, focus, step = self.rows, self.session.focus, self.session.step
         slots, calls = capture.packets["slot"], capture.packets["call"][rows.linked]
         marked = range(step.number, step.number + 1) if step.phase is Phase.CALL else focus.calls
         rows.is_marked = (marked.start <= calls) & (calls < marked.stop)
-        rows.drawn_count = len(self.session.moment.drawn)
         selected = None if focus.packet is None else int(slots[focus.packet])
         self.histogram.show_slots(slots, slots[rows.linked], slots[rows.linked[rows.is_marked]], selected)
         packets, total = counted(len(rows.linked), "packet"), 1 << capture.setup.ot_bits
         self.summary.setText(f"{packets} in {rows.rowCount():,} of {total:,} slots")
-        self.slider.show_value(rows.drawn_count if step.phase >= Phase.DRAW else 0, len(slots))
+
+    def _show_selection(self) -> None:
+        rows, focus = self.rows, self.session.focus
         places = np.flatnonzero(rows.linked == focus.packet)
         current = self.tree.currentIndex()
         if not len(places):
@@ -90,7 +101,7 @@ class OrderingTablePane(Pane):
             )
 
     def _select_place(self, place: int) -> None:
-        if self.session.step.phase is Phase.DRAW:
+        if self.session.step.phase is Phase.DRAW or self.rows.capture is None:
             self.session.go_to(Step(Phase.DRAW, place))
         else:
             self.session.select(self.session.links.packet(int(self.rows.linked[place])))

@@ -1,6 +1,6 @@
 """The table as a tree: slot, packet, decoded words. The GPU's first packet is at the top."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex
@@ -8,12 +8,17 @@ from PySide6.QtCore import QModelIndex
 from gpu import gp0
 from inspector.libhmd.capture import Capture, Indices
 from inspector.narration import packet_name
-from inspector.text import counted
+from inspector.text import counted, numbered
 from inspector.ui.tables import ROOT, Index, Rows
 from inspector.ui.theme import SELECTION, faint_ink, tint
 
+if TYPE_CHECKING:
+    from inspector.drawing import Packets
+
 _SLOT, _PACKET, _WORD = _LEVELS = range(3)
 _MARK = "●"
+_BUNCH = 100
+_MOST_WORDS = 256  # of an upload
 
 
 class TableRows(Rows):
@@ -23,16 +28,21 @@ class TableRows(Rows):
 
     def __init__(self) -> None:
         super().__init__()
-        self.capture: Capture | None = None
+        self.packets: Packets | None = None
         self.linked: Indices = np.zeros(0, np.int64)
         self._starts: Indices = np.zeros(1, np.int64)
         self.is_marked = np.zeros(0, bool)
         self.drawn_count = 0
 
-    def show(self, capture: Capture | None, linked: Indices) -> None:
+    @property
+    def capture(self) -> Capture | None:
+        return self.packets if isinstance(self.packets, Capture) else None
+
+    def show(self, packets: "Packets | None", linked: Indices) -> None:
+        """A GPU dump has no slots, so its commands are listed in bunches."""
         with self.resetting():
-            self.capture, self.linked = capture, linked
-            slots = capture.packets["slot"][linked] if capture else linked
+            self.packets, self.linked = packets, linked
+            slots = self.capture.packets["slot"][linked] if self.capture else linked // _BUNCH
             self._starts = np.append(np.flatnonzero(np.diff(slots, prepend=-1)), len(linked))
             self.is_marked = np.zeros(len(linked), bool)
 
@@ -69,12 +79,15 @@ class TableRows(Rows):
         return len(self._words(parent)) if _level(parent) == _PACKET else 0
 
     def text(self, index: Index) -> str:
-        assert self.capture
+        assert self.packets
         places = self.places(index)
         packet = int(self.linked[places.start])
         if _level(index) == _WORD:
             words = self._words(index)
             return f"{words[index.row()]:08x}  {gp0.describe(words)[index.row()]}"
+        if self.capture is None:
+            bunch = numbered("Command", places.start, len(places))
+            return bunch if _level(index) == _SLOT else f"{packet}: {packet_name(self.packets, packet)}"
         marked = int(self.is_marked[places.start : places.stop].sum())
         if _level(index) == _SLOT:
             name = f"Slot {self.capture.packets['slot'][packet]}: {counted(len(places), 'packet')}"
@@ -91,8 +104,9 @@ class TableRows(Rows):
         return None
 
     def _words(self, index: Index) -> list[int]:
-        assert self.capture
-        words: list[int] = self.capture.packet_words(int(self.linked[self.places(index).start])).tolist()
+        assert self.packets
+        packet = int(self.linked[self.places(index).start])
+        words: list[int] = self.packets.packet_words(packet)[:_MOST_WORDS].tolist()
         return words
 
 

@@ -86,7 +86,7 @@ class PixelPane(Pane):
         self._enable_actions()
 
     def refresh(self, changes: Change) -> None:
-        session, frame = self.session, self.session.frame
+        session, frame = self.session, self.session.drawing
         pixel, before = self._pixel, self.rows.history
         if frame is None or pixel is None:
             self.rows.show(None)
@@ -99,9 +99,9 @@ class PixelPane(Pane):
         self._enable_actions()
 
     def _remember_pixel(self, changes: Change) -> None:
-        frame = self.session.frame
+        frame = self.session.drawing
         pixel = self.session.focus.pixel or (None if changes & Change.DOCUMENTS else self._pixel)
-        self._pixel = pixel if pixel and frame and frame.screen.contains(*pixel) else None
+        self._pixel = pixel if pixel and frame and frame.has_pixel(*pixel) else None
 
     def _show(self, history: History, row: int) -> None:
         if row != self._row:
@@ -134,7 +134,7 @@ class PixelPane(Pane):
 
     def _catch_up(self) -> bool:
         """While a model plays, the rows may be of an earlier frame. If so, stop it and show this one."""
-        is_behind = self.rows.history is not None and self.rows.history.frame is not self.session.frame
+        is_behind = self.rows.history is not None and self.rows.history.frame is not self.session.drawing
         if is_behind:
             self.session.pause()
         return is_behind
@@ -147,7 +147,7 @@ class PixelPane(Pane):
 
     def _select(self, entry: Entry | None) -> None:
         session = self.session
-        focus = session.links.packet(entry.packet) if entry else Focus(session.model)
+        focus = session.links.packet(entry.packet) if entry else Focus(session.workspace.shown)
         if entry and (texel := entry.decisive.event.texel):
             focus = replace(focus, upload=session.moment.loaded.owner(*texel.cell))
         session.select(replace(focus, pixel=self._pixel))
@@ -164,6 +164,6 @@ class PixelPane(Pane):
             self.session.select(self.session.links.cell(*cell))
 
     def _nudge(self, right: int, down: int) -> None:
-        pixel, frame = self._pixel, self.session.frame
-        if pixel and frame and frame.screen.contains(x := pixel[0] + right, y := pixel[1] + down):
+        pixel, frame = self._pixel, self.session.drawing
+        if pixel and frame and frame.has_pixel(x := pixel[0] + right, y := pixel[1] + down):
             self.session.select(self.session.links.pixel(x, y))

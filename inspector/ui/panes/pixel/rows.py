@@ -53,8 +53,8 @@ class HistoryRows(Rows):
         assert self.history
         entry, colour = self.entries[index.row()], self._colour(index)
         if index.column() == _PACKET:
-            return str(entry.place) if entry else "Clear"
-        if entry and index.column() in (_SLOT, _BLOCK):
+            return str(entry.place) if entry else self.history.start_name
+        if entry and self.history.capture and index.column() in (_SLOT, _BLOCK):
             origin = self.history.origin(entry)
             return str(origin.slot if index.column() == _SLOT else origin.block)
         if index.column() == _RESULT:

@@ -100,7 +100,7 @@ class VramPane(Pane):
 
     def refresh(self, changes: Change) -> None:
         session, moment = self.session, self.session.moment
-        profile = session.workspace.profile(drawing=True)
+        profile = session.profile
         is_reloaded = moment.loaded is not self._loaded
         if is_reloaded:
             self._loaded = moment.loaded
@@ -111,7 +111,9 @@ class VramPane(Pane):
         if changes & (Change.STEP | Change.FOCUS) and not self._mover.is_dragging:
             self._mover.remark = ""
         if changes & Change.STEP:
-            self.map.show_screen(None if moment.step.phase is Phase.LOAD else moment.picture)
+            is_dump = moment.drawing is not None and moment.frame is None
+            drawn = moment.vram if is_dump else moment.picture
+            self.map.show_screen(None if moment.step.phase is Phase.LOAD else drawn)
         if changes & Change.DOCUMENTS:
             self._follow_documents()
         if is_reloaded or changes & (Change.FOCUS | Change.STEP) or session.focus.polygon is not None:
