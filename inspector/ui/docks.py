@@ -1,5 +1,6 @@
 """Which panes there are, and where they first go."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -20,6 +21,7 @@ from inspector.ui.panes.normals.pane import NormalsPane
 from inspector.ui.panes.ordering_table.pane import OrderingTablePane
 from inspector.ui.panes.pixel.pane import PixelPane
 from inspector.ui.panes.pool import PoolPane
+from inspector.ui.panes.scan.pane import ScanPane
 from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.structure import StructurePane
 from inspector.ui.panes.view.pane import ViewPane
@@ -49,6 +51,7 @@ COLUMNS = (
     ),
 )
 _LEAST_SHARE = 0.12  # of the middle column, for a view with nothing to draw
+_SCAN_SHARE = 0.6  # of the window's height
 
 
 class Docks:
@@ -56,7 +59,9 @@ class Docks:
         self._window = window
         kinds = [kind for column in COLUMNS for cell in column.cells for kind in cell.tabs]
         self.panes = {kind: kind(session) for kind in kinds}
+        self.scan = self.panes[ScanPane] = ScanPane(session)
         self.docks = {kind: self._dock(pane) for kind, pane in self.panes.items()}
+        self.docks[ScanPane].toggleViewAction().setEnabled(False)  # until there is a scan
         window.setDockNestingEnabled(True)
         window.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.South)
         self.reset()
@@ -103,6 +108,29 @@ class Docks:
                     self.docks[kind].show()
                 self._front(cell).raise_()
         self.share_out()
+        if self.docks[ScanPane].toggleViewAction().isEnabled():
+            self._show_scan()
+
+    def start_scan(self, path: Path) -> None:
+        self.docks[ScanPane].toggleViewAction().setEnabled(True)
+        self._show_scan()
+        self.scan.start(path)
+
+    def end_scan(self) -> None:
+        """Before the layout is stored, so that the next window starts without the pane."""
+        self.docks[ScanPane].hide()
+        self.scan.stop()
+
+    def _show_scan(self) -> None:
+        window, dock, beside = self._window, self.docks[ScanPane], self.docks[StructurePane]
+        is_new = window.dockWidgetArea(dock) == Qt.DockWidgetArea.NoDockWidgetArea
+        if is_new:
+            window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock)
+            if beside.isVisible() and not beside.isFloating():
+                window.tabifyDockWidget(beside, dock)
+        self.bring_forward(ScanPane)
+        if is_new:
+            window.resizeDocks([dock], [int(window.height() * _SCAN_SHARE)], Qt.Orientation.Vertical)
 
     def share_out(self) -> None:
         """Give each pane its first share of the window's present size."""

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from inspector.session import Change, Session
 from inspector.ui.docks import Docks
 from inspector.ui.examining import Examining
+from inspector.ui.export_menu import ExportMenu
 from inspector.ui.file_menu import FileMenu, dropped_paths
 from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.pane import Pane
@@ -35,11 +36,14 @@ class Window(QMainWindow):
         self.docks = Docks(self, session)
         self.layout_menu = LayoutMenu(self, session)
         self.files = FileMenu(self, session, settings, self.layout_menu)
+        self.exports = ExportMenu(self, session)
         self.stepping = Stepping(self, session)
         self.playback = Playback(session)
         self._add_menus()
         self._add_tool_bar()
         self.files.opened.connect(self._favour_what_matters)
+        self.files.scan_asked.connect(self.docks.start_scan)
+        self.docks.scan.opening_asked.connect(lambda path, offset: self.files.open([path], offset=offset))
         session.changed.connect(self._follow)
         session.framing_asked.connect(self._frame_selection)
         self._follow(Change.ALL)
@@ -66,6 +70,7 @@ class Window(QMainWindow):
         groups["File"] += self.files.groups
         for name, entries in self.layout_menu.menus.items():
             groups[name].append(entries)
+        groups["File"] += [[self.exports.menu.menuAction()]]
         groups["Edit"] += [[self.stepping.go_to]]
         groups["Debug"] += [self.stepping.actions + self.stepping.more, self.playback.entries]
         groups["View"] += [[action(self, "&Frame Selection", self._frame_selection, "Space")]]
@@ -129,5 +134,6 @@ class Window(QMainWindow):
             event.ignore()
             return
         self.examining.stop()
+        self.docks.end_scan()
         self.settings.setValue(_GEOMETRY, self.saveGeometry())
         self.settings.setValue(_LAYOUT, self.saveState())

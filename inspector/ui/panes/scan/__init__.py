@@ -1,0 +1,1 @@
+"""What a scan found inside a disc image or an archive."""

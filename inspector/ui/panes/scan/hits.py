@@ -1,0 +1,150 @@
+"""The list of hits. A row's picture is made when the row is first painted."""
+
+from collections import OrderedDict, deque
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
+from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from inspector.scan.search import Hit
+from inspector.text import printable
+from inspector.ui.panes.scan.errand import Errand
+from inspector.ui.panes.scan.glance import glance_at
+from inspector.ui.progress import in_background
+from inspector.ui.tables import ROOT, Index, Rows
+from inspector.ui.widgets import fixed_font
+
+_NAME, _OFFSET, _SIZE = range(3)
+_MOST_KEPT, _MOST_WAITING = 500, 100  # pictures; both are more than a screen shows
+
+
+class Hits(Rows):
+    headings = ("Name", "Offset", "Bytes")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.path = Path()
+        self.found: list[Hit] = []
+        self.listed: list[Hit] = []
+        self.glances: OrderedDict[Hit, tuple[str, QIcon]] = OrderedDict()
+        self.glancing = Errand(self)
+        self._keys: list[str] = []
+        self._sought = ""
+        self._waiting: deque[Hit] = deque(maxlen=_MOST_WAITING)
+        blank = QPixmap(256, 256)
+        blank.fill(Qt.GlobalColor.transparent)
+        self._blank = QIcon(blank)
+
+    def start(self, path: Path) -> None:
+        self.glancing.stop()
+        self._waiting.clear()
+        self.glances.clear()
+        with self.resetting():
+            self.path, self.found, self.listed, self._keys = path, [], [], []
+
+    def add(self, hits: Sequence[Hit]) -> None:
+        keys = [f"{hit.name or ''} {hit.format} {hit.offset:08x}".lower() for hit in hits]
+        self.found += hits
+        self._keys += keys
+        if matching := self._matching(hits, keys):
+            self.beginInsertRows(ROOT, len(self.listed), len(self.listed) + len(matching) - 1)
+            self.listed += matching
+            self.endInsertRows()
+
+    def filter(self, text: str) -> None:
+        self._sought = text.lower().strip().removeprefix("0x")
+        with self.resetting():
+            self.listed = self._matching(self.found, self._keys)
+
+    def _matching(self, hits: Sequence[Hit], keys: Sequence[str]) -> list[Hit]:
+        return [hit for hit, key in zip(hits, keys, strict=True) if self._sought in key]
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.listed)
+
+    def text(self, index: Index) -> str:
+        hit = self.listed[index.row()]
+        if index.column() != _NAME:
+            return f"{hit.offset:08x}" if index.column() == _OFFSET else f"{hit.size:,}"
+        words = f", {self.glances[hit][0]}" if hit in self.glances else ""
+        return f"{printable(hit.name or hit.file_name)}\n{hit.format.upper()}{words}"
+
+    def look(self, index: Index, aspect: str) -> Any:
+        if index.column() != _NAME:
+            return fixed_font() if aspect == "font" else None
+        return self._picture(self.listed[index.row()]) if aspect == "icon" else None
+
+    def _picture(self, hit: Hit) -> QIcon:
+        if hit in self.glances:
+            self.glances.move_to_end(hit)
+            return self.glances[hit][1]
+        if hit not in self._waiting:
+            self._waiting.append(hit)
+        if not self.glancing.is_running:
+            self.glancing.start(self._glance())
+        return self._blank
+
+    def _glance(self) -> Iterator[float]:
+        """The latest first, since earlier rows may have scrolled away."""
+        while self._waiting:
+            if (hit := self._waiting.pop()) in self.glances:
+                continue
+            words, picture = yield from in_background(partial(glance_at, self.path, hit))
+            pixmap = picture.toqpixmap()
+            icon = QIcon(pixmap)
+            icon.addPixmap(pixmap, QIcon.Mode.Selected)  # or its colours would be tinted
+            self.glances[hit] = words, icon
+            if len(self.glances) > _MOST_KEPT:
+                self.glances.popitem(last=False)
+            if self.listed:
+                self.dataChanged.emit(self.index(0, _NAME), self.index(len(self.listed) - 1, _SIZE))
+            yield 0
+
+
+class HitView(QTableView):
+    """A table, because a tree view visits every row each time that some are added."""
+
+    opening_asked = Signal()
+
+    def __init__(self, hits: Hits) -> None:
+        super().__init__()
+        self._hits = hits
+        self.setModel(hits)
+        self.setAccessibleName("Hits")
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setFrameShape(self.Shape.NoFrame)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        side = self.fontMetrics().height() * 5 // 2
+        self.setIconSize(QSize(side, side))
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(side + 4)
+        header = self.horizontalHeader()
+        header.setSelectionModel(QItemSelectionModel(hits, self))  # or it would visit every selected row
+        header.setSectionsClickable(False)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+        for column in (_OFFSET, _SIZE):
+            header.resizeSection(column, self.fontMetrics().horizontalAdvance("0" * 9) + 4)
+        self.doubleClicked.connect(self.opening_asked)
+
+    @property
+    def selected(self) -> list[Hit]:
+        selection = self.selectionModel().selection()
+        runs = (selection.at(place) for place in range(selection.count()))
+        return [hit for run in runs for hit in self._hits.listed[run.top() : run.bottom() + 1]]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.opening_asked.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Letters are shortcuts, and a search would visit every row."""

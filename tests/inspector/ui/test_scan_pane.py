@@ -1,0 +1,108 @@
+import random
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox
+
+from inspector.demos import FIRST_DEMO
+from inspector.scan.search import WHY_NOTHING
+from inspector.ui.panes.scan.pane import ScanPane
+from tests import samples
+
+MODEL = (FIRST_DEMO.parent / "figure.hmd").read_bytes()
+TEXTURE = min(FIRST_DEMO.parent.glob("overlap/TEXTURES/*")).read_bytes()
+NOISE = random.Random(1).randbytes(4096)
+
+
+@pytest.fixture
+def archive(tmp_path):
+    path = tmp_path / "game.dat"
+    path.write_bytes(NOISE.join([b"", MODEL, TEXTURE, MODEL, TEXTURE, b""]))
+    return path
+
+
+@pytest.fixture
+def crowd(tmp_path):
+    path = tmp_path / "crowd.dat"
+    path.write_bytes(NOISE + (bytes(samples.tim()) + NOISE[:8]) * 5000)
+    return path
+
+
+@pytest.fixture
+def scanned(open_window, qtbot):
+    def show(*paths):
+        window = open_window(*paths, can_draw=False)
+        pane = window.pane(ScanPane)
+        qtbot.waitUntil(lambda: not pane.is_scanning, timeout=30_000)
+        return window, pane
+
+    return show
+
+
+def test_an_unknown_file_is_listed_described_and_filtered(scanned, archive, qtbot):
+    window, pane = scanned(archive)
+    assert pane.is_watched and not window.findChild(QMessageBox)
+    qtbot.waitUntil(lambda: len(pane.hits.glances) == 4)
+    assert pane.hits.index(0, 0).data().endswith("polygons")
+    assert pane.hits.index(1, 0).data().endswith("bits")
+    qtbot.keyClicks(pane.filter, "TIM")
+    assert [hit.format for hit in pane.hits.listed] == ["tim", "tim"]
+    assert pane.status.text() == "2 of 4 hits in game.dat."
+
+
+def test_a_model_replaces_the_last_and_textures_join(scanned, archive, qtbot):
+    window, pane = scanned(archive)
+    for _ in range(4):
+        qtbot.keyClick(pane.table, Qt.Key.Key_Return)
+        qtbot.keyClick(pane.table, Qt.Key.Key_Down)
+    names = [each.name for each in window.session.workspace.documents]
+    assert names == [f"game.dat@{hit.offset:#x}" for hit in pane.hits.found[1:]]
+    assert pane.is_watched
+
+
+def test_extracting_gives_the_original_bytes(scanned, archive, tmp_path, monkeypatch):
+    _, pane = scanned(archive)
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+    pane.table.selectRow(1)
+    pane.extract_selected.trigger()
+    assert [each.read_bytes() for each in tmp_path.glob("*-*.*")] == [TEXTURE]
+    pane.extract_all.trigger()
+    assert len(list(tmp_path.glob("*-*.*"))) == 4
+
+
+def test_no_hit_is_explained_and_so_is_a_broken_cue_sheet(scanned, tmp_path, qtbot):
+    (noise := tmp_path / "noise.bin").write_bytes(NOISE)
+    window, pane = scanned(noise)
+    assert WHY_NOTHING in pane.hint
+    (cue := tmp_path / "lost.cue").write_text(
+        'FILE "gone.bin" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n'
+    )
+    window.files.open([noise, cue])
+    qtbot.waitUntil(lambda: "gone.bin" in pane.hint)
+
+
+def test_only_rows_in_view_get_pictures(scanned, crowd, qtbot):
+    _, pane = scanned(crowd)
+    qtbot.waitUntil(lambda: bool(pane.hits.glances) and not pane.hits.glancing.is_running)
+    assert len(pane.hits.found) == 5000 and len(pane.hits.glances) < 40
+
+
+def test_cancelling_and_closing_end_a_scan(open_window, crowd, qtbot):
+    window = open_window()
+    pane = window.pane(ScanPane)
+    for end in (pane.cancel_button.click, window.close):
+        window.files.scan(crowd)
+        end()
+        qtbot.wait(50)
+        assert not pane.hits.found and "cancelled" in pane.status.text()
+
+
+def test_the_pane_takes_no_room_until_there_is_a_scan(open_window, archive, qtbot):
+    for scans in (False, True, True):
+        window = open_window()
+        pane = window.pane(ScanPane)
+        assert not pane.isVisible()
+        if scans:
+            window.files.open([archive])
+            qtbot.waitUntil(lambda pane=pane: pane.is_watched and pane.height() > 200)
+        window.close()
