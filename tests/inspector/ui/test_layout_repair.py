@@ -40,10 +40,10 @@ def move_last(window, position):
 
 def rewrite(qtbot, window, path, contents):
     with qtbot.waitCallback() as callback:
-        window.session.changed.connect(callback)
+        window.session.workspace.changed.connect(callback)
         write(path, contents)
         os.utime(path, ns=(0, path.stat().st_mtime_ns + 10**9))
-    window.session.changed.disconnect(callback)
+    window.session.workspace.changed.disconnect(callback)
 
 
 def test_auto_pack_cures_the_overlap_and_can_be_undone(open_window, scene):
