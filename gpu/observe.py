@@ -17,7 +17,7 @@ from gpu import gp0
 from gpu.device import Gpu
 from gpu.state import DEPTH_15_BIT, as_grid
 from gpu.trace import EVENT, SPAN, Event, new_trace
-from gpu.vram import DEPTHS, VRAM_WIDTH, WHOLE_VRAM, clut_position
+from gpu.vram import DEPTHS, PAGE_HEIGHT, PAGE_WIDTH, VRAM_WIDTH, WHOLE_VRAM, clut_position
 
 
 class Outcome(Enum):
@@ -127,3 +127,11 @@ def _texel(event: Event) -> Texel:
         clut_x, clut_y = clut_position(event.clut_attribute)
         index, clut_cell = event.palette_index, ((clut_x + event.palette_index) % VRAM_WIDTH, clut_y)
     return Texel(event.u, event.v, DEPTHS[event.depth], (column, row), index, clut_cell, event.texel)
+
+
+def texturing(gpu: Gpu) -> tuple[int, int]:
+    """The texture page in force, as an attribute, and the texture window, as its command's parameter."""
+    state = gpu._state[0]
+    page = state["page_x"] // PAGE_WIDTH | state["page_y"] // PAGE_HEIGHT << 4 | state["depth"] << 7
+    fields = ("window_mask_u", "window_mask_v", "window_u", "window_v")
+    return int(page), sum(int(state[name]) // 8 << 5 * place for place, name in enumerate(fields))

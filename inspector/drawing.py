@@ -35,16 +35,20 @@ class Drawing(ABC):
     packets: Packets
     screen: Rect  # in VRAM. A pixel counts from its corner
     areas: tuple[Area, ...] = ()
+    is_true_colour = False
 
     @abstractmethod
     def start(self) -> Gpu:
         """The GPU before the first packet."""
 
-    def draw(self, packets: Indices) -> Cells:
-        """All of VRAM after these packets."""
+    def after(self, packets: Indices) -> Gpu:
         gpu = self.start()
         gpu.write_gp0(self.packets.stream(packets)[0])
-        return gpu.vram
+        return gpu
+
+    def draw(self, packets: Indices) -> Cells:
+        """All of VRAM after these packets."""
+        return self.after(packets).vram
 
     def has_pixel(self, x: int, y: int) -> bool:
         return 0 <= x < self.screen.w and 0 <= y < self.screen.h

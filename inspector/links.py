@@ -159,11 +159,12 @@ class Links:
             same = (old.finding.code, old.finding.assets)
             if finding := next((each for each in findings if (each.code, each.assets) == same), None):
                 return self.finding(finding)
-        if document is not None and document is self.model and self.posed:
-            if old.pixel and self.moment.frame and self.moment.frame.screen.contains(*old.pixel):
-                return self.pixel(*old.pixel)
-            if old.polygons and max(old.polygons) < len(self.posed.polygons):
-                return self.polygons(old.polygons)
+        drawing = self.moment.drawing
+        if old.pixel and drawing and document is self.shown and drawing.has_pixel(*old.pixel):
+            return self.pixel(*old.pixel)
+        count = len(self.posed.polygons) if self.posed and document is self.model else 0
+        if old.polygons and max(old.polygons) < count:
+            return self.polygons(old.polygons)
         if old.upload and old.rect and (old.finding or old.node is None or old.node.kind is Kind.ENTRY):
             upload = next((each for each in self.uploads if each.key == old.upload.key), None)
             return self.upload(upload) if upload else Focus(document)

@@ -1,6 +1,6 @@
 """Console mode: the emulated GPU's picture. Its space is the picture's pixels, and its camera the setup's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from gpu.vram import STP_BIT, to_rgba
+from gpu.vram import STP_BIT
 from inspector.camera import FARTHEST, Doubles, Orbit, framed, half_view
 from inspector.errors import InspectorError
 from inspector.libhmd.capture import Fate, Indices
 from inspector.libhmd.setup import LookAt, Setup
 from inspector.mesh import Floats, Mesh
 from inspector.session import Change, Session
-from inspector.view.layers import Layer, Lines, Occluder, Picture, Scene, grid
+from inspector.view.layers import Layer, Lines, Occluder, Picture, Scene, Silhouette, grid
 from inspector.view.magnifier import Magnifier
 from inspector.view.mode import Mode, dragged
 from inspector.view.projection import PIXEL_CENTRE, ConsoleCamera
@@ -35,7 +35,7 @@ class ConsoleMode(Mode):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.magnifier = Magnifier(self._setup.screen, self.size)
+        self.magnifier = Magnifier(self.screen, self.size)
         self._path: Path | None = None  # a model that is read again keeps its view
         self._first_setups: dict[Path | None, Setup] = {}
         self._unrounded: tuple[LookAt, Orbit] | None = None
@@ -45,12 +45,16 @@ class ConsoleMode(Mode):
     def _setup(self) -> Setup:
         return self.session.viewing
 
+    @property
+    def screen(self) -> tuple[int, ...]:
+        return self._setup.screen
+
     def follow(self, changes: Change) -> None:
         super().follow(changes)
-        model, pixel = self.session.model, self.session.focus.pixel
-        path = model.real_path if model else None
-        if path != self._path or tuple(self.magnifier.screen) != self._setup.screen:
-            self._path, self.magnifier = path, Magnifier(self._setup.screen, self.size)
+        shown, pixel = self.session.workspace.shown, self.session.focus.pixel
+        path = shown.real_path if shown else None
+        if path != self._path or tuple(self.magnifier.screen) != self.screen:
+            self._path, self.magnifier = path, Magnifier(self.screen, self.size)
         if changes & Change.DOCUMENTS:
             paths = {each.real_path for each in self.session.workspace.documents}
             known = {path: self.session.workspace.setup} | self._first_setups
@@ -65,7 +69,7 @@ class ConsoleMode(Mode):
     def scene(self, overlays: Sequence[Layer]) -> Scene:
         layers, mesh = list(self._picture), self.session.mesh
         if self.magnifier.scale.min() >= _GRID_SCALE:
-            lines = grid(*(np.arange(side + 1.0) for side in self._setup.screen))
+            lines = grid(*(np.arange(side + 1.0) for side in self.screen))
             layers.append(Lines(lines, _GRID_COLOUR, _GRID_OPACITY, on_top=True))
         if mesh and any(isinstance(each, Lines) and not each.on_top for each in overlays):
             layers.append(Occluder(self.triangles(mesh)[self.shown(mesh)]))
@@ -73,15 +77,15 @@ class ConsoleMode(Mode):
 
     @cached_property
     def _picture(self) -> list[Layer]:
-        cells = self.session.moment.picture
-        return [] if cells is None else [Picture(to_rgba(cells))]
+        drawing = self.session.drawing
+        return [Picture(drawing.rgba(self.session.moment.vram))] if drawing else []
 
     @cached_property
     def overdraw(self) -> "Overdraw":
         from inspector.explain.overdraw import overdraw  # it needs numba, so not until there is a frame
 
-        assert self.session.frame
-        return overdraw(self.session.frame, self.session.moment.drawn)
+        assert self.session.drawing
+        return overdraw(self.session.drawing, self.session.moment.drawn)
 
     @cached_property
     def depth_errors(self) -> NDArray[np.bool_] | str:
@@ -110,13 +114,13 @@ class ConsoleMode(Mode):
                 self._triangles[is_drawn, :, :2] = camera.from_gte(recorded[is_drawn])
         return self._triangles
 
-    def packet_triangles(self, packet: int) -> Floats:
+    def packet_marks(self, packet: int, colour: str) -> Iterator[Layer]:
         assert self.session.capture
         row = self.session.capture.packets[packet]
         corners = row["corners"][: row["corner_count"]]
         points = np.zeros((len(corners), 3), np.float32)
         points[:, :2] = ConsoleCamera(self._setup).from_gte(np.column_stack([corners["sx"], corners["sy"]]))
-        return np.array([points[first : first + 3] for first in range(len(points) - 2)])
+        yield Silhouette(np.array([points[first : first + 3] for first in range(len(points) - 2)]), colour)
 
     def shown(self, mesh: Mesh) -> Indices:
         capture = self.session.capture
@@ -158,8 +162,8 @@ class ConsoleMode(Mode):
             self.session.select(self.session.links.pixel(*pixel))
 
     def nudge(self, right: int, down: int) -> None:
-        pixel, frame = self.session.focus.pixel, self.session.frame
-        if pixel and frame and frame.screen.contains(x := pixel[0] + right, y := pixel[1] + down):
+        pixel, drawing = self.session.focus.pixel, self.session.drawing
+        if pixel and drawing and drawing.has_pixel(x := pixel[0] + right, y := pixel[1] + down):
             self.session.select(self.session.links.pixel(x, y))
 
     def frame(self, mesh: Mesh) -> None:

@@ -38,3 +38,11 @@ def striped(is_marked: NDArray[np.bool_]) -> Picture:
 
 def _palette(*colours: str) -> NDArray[np.uint8]:
     return np.array([list(bytes.fromhex(colour[1:].ljust(8, "f"))) for colour in colours], np.uint8)
+
+
+def outline(is_inside: NDArray[np.bool_]) -> NDArray[np.float32]:
+    """The ends of the lines that part some pixels from the rest."""
+    padded = np.pad(is_inside, 1)
+    uprights = np.argwhere(padded[1:-1, 1:] != padded[1:-1, :-1])[:, None, ::-1] + [[0, 0], [0, 1]]
+    levels = np.argwhere(padded[1:, 1:-1] != padded[:-1, 1:-1])[:, None, ::-1] + [[0, 0], [1, 0]]
+    return np.pad(np.concatenate([uprights, levels]), [(0, 0), (0, 0), (0, 1)]).astype(np.float32)

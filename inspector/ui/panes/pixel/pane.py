@@ -13,7 +13,7 @@ from inspector.focus import Focus
 from inspector.session import Change, Session
 from inspector.steps import Phase, Step
 from inspector.ui.pane import Pane
-from inspector.ui.panes.pixel.rows import HistoryRows
+from inspector.ui.panes.pixel.rows import MODEL_COLUMNS, HistoryRows
 from inspector.ui.report import Report
 from inspector.ui.tables import RowView
 from inspector.ui.widgets import action, plain_label, plain_tip, strip
@@ -93,6 +93,8 @@ class PixelPane(Pane):
         elif changes & Change.STEP or before is None or before.pixel != pixel:
             loaded = session.workspace.loading.vram
             self.rows.show(History(frame, loaded, session.moment.drawn, pixel, looks_ahead=True))
+        for column in MODEL_COLUMNS:
+            self.table.setColumnHidden(column, session.model is None)
         if history := self.rows.history:
             unless_selected = self._row if history is before else self.rows.entries.index(history.shown)
             self._show(history, self.rows.row_of(session.focus.packet) or unless_selected)

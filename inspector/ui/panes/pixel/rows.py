@@ -11,6 +11,7 @@ from inspector.ui.tables import ROOT, Index, Rows
 from inspector.ui.theme import faint_ink
 
 _PACKET, _SLOT, _BLOCK, _BEFORE, _AFTER, _RESULT = range(6)
+MODEL_COLUMNS = _SLOT, _BLOCK
 _SWATCH_SIDE = 16
 
 

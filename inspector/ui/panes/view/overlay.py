@@ -27,7 +27,9 @@ class Overlay(ABC, Generic[M]):
         return self.layers(mode)
 
     def applies(self, mode: Mode) -> bool:
-        return not self.only_in or (isinstance(mode, self.only_in) and bool(mode.session.frame))
+        if self.only_in:
+            return isinstance(mode, self.only_in) and bool(mode.session.frame)
+        return mode.session.shape is not None
 
     def legend(self, mode: M) -> Iterator[Entry]:
         yield from ()

@@ -52,6 +52,9 @@ class Selection(Overlay[Mode]):
     text, key, starts_on = "&Selection", "S", True
     _FEW = 32  # triangles; the edges of more would bury the picture
 
+    def applies(self, mode: Mode) -> bool:
+        return True
+
     def layers(self, mode: Mode) -> Iterator[Layer]:
         focus, mesh = mode.session.focus, mode.session.mesh
         if mesh and len(chosen := mode.selected(mesh)):
@@ -64,7 +67,7 @@ class Selection(Overlay[Mode]):
             yield from corner_marks(mode, mesh)
         if isinstance(mode, ConsoleMode):
             if focus.packet is not None and not focus.polygons:
-                yield Silhouette(mode.packet_triangles(focus.packet), SELECTION)
+                yield from mode.packet_marks(focus.packet, SELECTION)
             if focus.pixel:
                 yield from self._pixel_mark(mode, focus.pixel)
 
@@ -136,6 +139,9 @@ class TextureFaults(Overlay[Mode]):
 
 class HeatMap(Overlay[ConsoleMode]):
     text, key, only_in = "&Overdraw", "O", ConsoleMode
+
+    def applies(self, mode: Mode) -> bool:
+        return isinstance(mode, ConsoleMode) and bool(mode.session.drawing)
 
     def layers(self, mode: ConsoleMode) -> Iterator[Layer]:
         yield heat_map(mode.overdraw.writes)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QPalette
 from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
+from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.view.gestures import Gestures
@@ -18,6 +19,7 @@ from inspector.ui.panes.view.painter_canvas import PainterCanvas
 from inspector.ui.panes.view.shading_controls import ShadingControls, shading_legend
 from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
 from inspector.view.console import ConsoleMode
+from inspector.view.dump import DumpMode
 from inspector.view.free import FreeMode
 from inspector.view.layers import BLANK, Layer, Scene
 from inspector.view.mode import Mode
@@ -34,9 +36,9 @@ class ViewPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.console, self.free = ConsoleMode(session), FreeMode(session)
+        self._of_model, self._of_dump, self.free = ConsoleMode(session), DumpMode(session), FreeMode(session)
         self._overlaid: tuple[list[Layer], list[Layer]] | None = None  # the original's and the repair's
-        self._had_model = True
+        self._had_model = self._has_opengl = True
         self._shading_before_comparing: Shading | None = None
         self._gestures = Gestures(self, lambda: self.mode)
         self._gestures.moved.connect(self._repaint)
@@ -49,7 +51,7 @@ class ViewPane(Pane):
         self._stage = QStackedWidget()
         self._stage.addWidget(self.waiting)
         self.legend = Legend(self._stage)
-        bar = strip(*self._modes.actions(), None, self.overlays.button())
+        bar = strip(*self._modes.actions(), self._display, None, self.overlays.button())
         self.shadings.add_to(bar)
         bar.addAction(self._reset)
         self.column.addWidget(bar)
@@ -68,6 +70,8 @@ class ViewPane(Pane):
         self._modes = QActionGroup(self)
         self._is_console = self._modes.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
         self._is_free = self._modes.addAction(switch(self, "Fr&ee", self._show, "2"))
+        self._display = switch(self, "&Display Area", self._choose_area, "T")
+        self._display.setToolTip("What the television shows, and not what is being drawn (T)")
         self.overlays = OverlayMenu(self, self._show)
         self.shadings = ShadingControls(self, self._shade, self._set_strength)
         self._reset = self._local_action("Reset &View", self._reset_view, "Home")
@@ -77,7 +81,7 @@ class ViewPane(Pane):
         ]
         self._nudges = QMenu("Move Selected Pi&xel", self)
         for key, step in _NUDGES.items():
-            self._nudges.addAction(self._local_action(f"&{key}", partial(self.console.nudge, *step), key))
+            self._nudges.addAction(self._local_action(f"&{key}", partial(self._nudge, *step), key))
 
     def _local_action(self, text: str, run: Callable[[], object], key: str) -> QAction:
         """Lists and the hex view need this key too, so it counts only while this pane has the focus."""
@@ -86,9 +90,23 @@ class ViewPane(Pane):
         self.addAction(made)
         return made
 
+    def _nudge(self, right: int, down: int) -> None:
+        self.console.nudge(right, down)
+
+    def _choose_area(self) -> None:
+        self.session.show_display(self._display.isChecked())
+
+    @property
+    def _shows_dump(self) -> bool:
+        return isinstance(self.session.workspace.shown, GpuDumpDocument)
+
+    @property
+    def console(self) -> ConsoleMode:
+        return self._of_dump if self._shows_dump else self._of_model
+
     @property
     def mode(self) -> Mode:
-        mode = self.free if self._is_free.isChecked() else self.console
+        mode = self.free if self._is_free.isChecked() and not self._shows_dump else self.console
         mode.size[:] = max(1, self.canvas.width()), max(1, self.canvas.height())
         return mode
 
@@ -97,22 +115,31 @@ class ViewPane(Pane):
         return self.free.compares and self.session.model is not None
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
-        looks = [*self._modes.actions(), self.shadings.menuAction(), self.overlays.menuAction()]
+        looks = [
+            *self._modes.actions(),
+            self._display,
+            self.shadings.menuAction(),
+            self.overlays.menuAction(),
+        ]
         return {"View": [*looks, *self._magnifiers, self._reset, self._nudges.menuAction()]}
 
     def why_empty(self) -> str | None:
+        if self._shows_dump:
+            return None
         if self.session.shape is None:
-            return "Open an HMD model to see the frame that the console draws, or a mesh or a level."
-        if self.session.model is None and not self._is_free.isEnabled():
+            return "Open an HMD model or a GPU dump to see what the console draws, or a mesh or a level."
+        if self.session.model is None and not self._has_opengl:
             return f"A mesh or a level is shown in Free mode. {self.notice.text()}"
         return None
 
     def refresh(self, changes: Change) -> None:
-        self.console.follow(changes)
-        self.free.follow(changes)
+        for mode in (self._of_model, self._of_dump, self.free):
+            mode.follow(changes)
+        self._modes.setVisible(not self._shows_dump)
+        self._display.setVisible(self._shows_dump)
         has_model = self.session.model is not None or self.session.shape is None
-        self._is_console.setEnabled(has_model or not self._is_free.isEnabled())
-        if has_model != self._had_model and self._is_free.isEnabled():
+        self._is_console.setEnabled(has_model or not self._has_opengl)
+        if has_model != self._had_model and self._has_opengl:
             (self._is_console if has_model else self._is_free).setChecked(True)
         self._had_model = has_model
         self._follow_comparison()
@@ -121,7 +148,7 @@ class ViewPane(Pane):
     def _follow_comparison(self) -> None:
         """A repair needs Free mode, and a shading in which it shows."""
         before = self._shading_before_comparing
-        if self.free.compares and before is None and self._is_free.isEnabled():
+        if self.free.compares and before is None and self._has_opengl:
             self._shading_before_comparing = shading = self.free.shading
             if shading is Shading.AUTHORED:
                 is_turned = (self.free.facing.errors >= BANDS[FIRST_BAD_BAND].lowest).any()
@@ -147,7 +174,11 @@ class ViewPane(Pane):
 
     def frame_selection(self) -> None:
         mesh, focus = self.session.mesh, self.session.focus
-        if mesh is None or not self.canvas.isVisible() or not self.is_watched:
+        if not self.canvas.isVisible() or not self.is_watched:
+            return
+        if mesh is None:
+            if focus.pixel:
+                self._magnify(_MAGNIFICATION_STEP)
             return
         is_texture = focus.rect is not None or focus.document not in (None, self.session.workspace.shown)
         if not is_texture or focus.pixel or len(self.mode.selected(mesh)):
@@ -164,6 +195,7 @@ class ViewPane(Pane):
 
     def _do_without_opengl(self, cause: str) -> None:
         self._use(PainterCanvas(self._scene))
+        self._has_opengl = False
         self._is_free.setEnabled(False)
         self.notice.setText(f"No Free mode: {cause}.")
         self.notice.setToolTip(plain_tip(self.notice.text()))
@@ -182,10 +214,10 @@ class ViewPane(Pane):
             self.free.set_shading(Shading.AUTHORED)
         elif self.mode is self.free and self.free.shading is Shading.AUTHORED and self._compares_model:
             self.free.set_shading(Shading.LIT)  # a model's own colours know nothing of the repair
-        self.shadings.show_state(self.free, self._is_free.isEnabled())
+        self.shadings.show_state(self.free, self._has_opengl and not self._shows_dump)
         self.captions.set_visible(self.mode is self.free and self.free.compares)
         is_waiting = self.mode is self.console and not self.session.can_draw
-        advice = " Free mode (2) already works." if self._is_free.isEnabled() else ""
+        advice = " Free mode (2) already works." if self._has_opengl and self.session.shape else ""
         self.waiting.setText(_WAITING + advice)
         self._stage.setCurrentWidget(self.waiting if is_waiting else self.canvas)
         self.status.setVisible(not is_waiting)

@@ -49,14 +49,14 @@ class ShadingControls(QMenu):
         self.addActions(self._for_shine)
 
     def add_to(self, bar: QToolBar) -> None:
-        bar.addWidget(self.box)
+        self._box_place = bar.addWidget(self.box)
         self._slider_place = bar.addWidget(self.strength)
 
     def show_state(self, free: FreeMode, is_offered: bool) -> None:
         self._choices.actions()[free.shading].setChecked(True)
         self._choices.setEnabled(is_offered)
         self.box.setCurrentIndex(free.shading)
-        self.box.setEnabled(is_offered)
+        self._box_place.setVisible(is_offered)
         self._slider_place.setVisible(free.shines)
         for each in self._for_shine:
             each.setEnabled(free.shines)

@@ -103,6 +103,10 @@ class Sample:
 
 def textured_polygon(session: Session) -> np.void | None:
     row = session.focus.polygon
+    if session.drawing and not session.frame and session.focus.packet is not None:
+        from inspector.dumps.texels import as_textured_polygon  # numba is in, if there is a drawing
+
+        return as_textured_polygon(session.drawing, session.focus.packet)
     polygon = session.posed.polygons[row] if session.posed and row is not None else None
     return polygon if polygon is not None and page_of(polygon) else None
 
@@ -119,7 +123,7 @@ def highlight_of(session: Session) -> Highlight:
 
 def selected_rect(session: Session) -> Rect | None:
     focus = session.focus
-    pixel = Rect(*focus.pixel, 1, 1) if focus.pixel else None
+    pixel = Rect(*session.drawing.cell_of(*focus.pixel), 1, 1) if focus.pixel and session.drawing else None
     rect = focus.rect or (focus.upload.rect if focus.upload else pixel)
     return rect if rect and rect.area else None
 
@@ -203,13 +207,16 @@ def _polygon_sample(polygon: np.void, session: Session) -> Sample:
     rect = upload.rect.intersection(page.rect) if upload else None
     if rect is None or rect.intersection(texels) != texels:
         rect = page.rect
+    is_known = session.model is not None  # a dump does not say what was loaded
+    has_clut = not is_known or clut is None or session.moment.loaded.owner(clut.x, clut.y)
+    unowned = f"{'Nothing is loaded' if is_known else 'Texels'} at ({texels.x}, {texels.y})"
     return Sample(
-        upload.label if upload else f"Nothing is loaded at ({texels.x}, {texels.y})",
+        upload.label if upload else unowned,
         rect,
         page.depth,
         fetch(vram, rect),
         split_palettes(fetch(vram, clut) if clut else None, page.depth),
-        "" if clut is None or session.moment.loaded.owner(clut.x, clut.y) else "its CLUT is not loaded",
+        "" if has_clut else "its CLUT is not loaded",
         _corners(polygon),
         ((rect.x - page.x) * page.texels_per_cell, rect.y - page.y),
         clut,
