@@ -20,6 +20,7 @@ GP0, GP1, SYNC, START, GPU_VERSION = 0x00, 0x01, 0x02, 0x05, 0x06
 _TEXTS = {0x10: "game", 0x11: "video", 0x12: "comment"}
 _LENGTH_MASK = 0xFF_FFFF
 _TWO_MEGABYTES = 3
+_DUCKSTATION_SIGNATURE_SIZE = 14
 _METHODS = {ZSTD_MAGIC: "zstd", XZ_MAGIC: "xz"}
 _LONGEST_TEXT = 1024
 
@@ -43,6 +44,11 @@ class GpuDump:
     syncs: list[Mark] = field(default_factory=list)
     start: Mark | None = None  # what came before only restores state
     faults: list[Fault] = field(default_factory=list)
+
+    @property
+    def is_duckstations(self) -> bool:
+        """Its dialect has a shorter signature, and numbers GPU versions in another way."""
+        return self.first_packet == _DUCKSTATION_SIGNATURE_SIZE
 
     @property
     def word_count(self) -> int:
@@ -90,9 +96,11 @@ def _read_packets(dump: GpuDump) -> None:
     words = np.frombuffer(dump.data, U32, count, dump.first_packet)
     view, place, total = memoryview(dump.data)[dump.first_packet :][: count * WORD].cast("I"), 0, 0
     for _ in range(MAX_PACKETS):
-        if place >= count:
+        offset = dump.first_packet + WORD * place
+        if offset == len(dump.data):
             return
-        kind, length, offset = view[place] >> 24, view[place] & _LENGTH_MASK, dump.first_packet + WORD * place
+        header = view[place] if place < count else 0  # a part of a header is a cut packet too
+        kind, length = header >> 24, header & _LENGTH_MASK
         start, place = place + 1, place + 1 + length
         if place > count:
             dump.faults.append(
@@ -123,11 +131,7 @@ def _read_other(dump: GpuDump, kind: int, payload: NDArray[np.uint32], mark: Mar
         dump.texts[_TEXTS[kind]] = (
             payload[:_LONGEST_TEXT].tobytes().partition(b"\0")[0].decode(errors="replace")
         )
-    elif (
-        kind == GPU_VERSION
-        and payload[:1].tolist() == [_TWO_MEGABYTES]
-        and dump.first_packet == len(MAGIC) + 5
-    ):
+    elif kind == GPU_VERSION and payload[:1].tolist() == [_TWO_MEGABYTES] and not dump.is_duckstations:
         raise FormatError(
             "it is of a GPU with 2 MB of VRAM, which arcade boards have and the console does not"
         )

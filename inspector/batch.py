@@ -6,18 +6,23 @@ from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from formats import vram_dump
 from formats.hmd.reader import has_signature as starts_like_hmd
 from formats.layout import FormatError
+from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import FORMATS, format_of
 from inspector.documents.scene import ManifestDocument, SceneDocument
 from inspector.documents.tim import TimDocument
+from inspector.documents.vram_dump import VramDumpDocument
 from inspector.errors import InspectorError
 from inspector.files import read_file
 from inspector.findings import Finding
 from inspector.project import project_file_of, read_project
 from inspector.workspace import Workspace
 
+# Dumps are checked only if named: they are no assets, and look like any other archive or saved game.
+_SEARCHED = [kind for kind in FORMATS if kind not in (GpuDumpDocument, VramDumpDocument)]
 _SNIFFED_BYTES = 1 << 16
 _TIM_FLAGS, _USUAL_TIM_FLAGS = slice(4, 8), 0xF
 _NAMES_A_MODEL = re.compile(rb'"model"\s*:\s*"[^"]*\.hmd"', re.IGNORECASE)
@@ -38,11 +43,12 @@ def check_paths(paths: Sequence[Path]) -> Outcome:
     files = named | {real: path for real, path in found.items() if real not in named}
     scenes = {real: path for real, path in files.items() if _is_scene(path)}
     together = [path for real, path in named.items() if real not in scenes]
+    dumps = [path for path in together if _is_vram_dump(path)]  # each scene is compared with them
 
     report = _Report()
     for members, project_file in _resident_sets(files):
         report.add(_check(members, project_file))
-    by_scene = {real: _check([path]) for real, path in scenes.items() if real not in report.read}
+    by_scene = {real: _check([path, *dumps]) for real, path in scenes.items() if real not in report.read}
     for real in sorted(by_scene, key=lambda real: -len(by_scene[real].read)):  # before the scenes it nests
         if real not in report.read:
             report.add(by_scene[real])
@@ -134,13 +140,19 @@ def _is_scene(path: Path) -> bool:
     return kind is not None and issubclass(kind, SceneDocument)
 
 
+def _is_vram_dump(path: Path) -> bool:
+    head = _head(path)
+    is_raw = bool(head) and path.stat().st_size == vram_dump.SIZE
+    return format_of(path, head.ljust(vram_dump.SIZE) if is_raw else head) is VramDumpDocument
+
+
 def _is_asset(path: Path) -> bool:
     suffix = path.suffix.lower()
     if suffix == ".json":
         return path.name.lower().endswith(".setup.json") or bool(_NAMES_A_MODEL.search(_head(path)))
     if suffix in ManifestDocument.extensions:
         return ManifestDocument.recognises(_head(path))
-    return any(suffix in kind.extensions for kind in FORMATS) or _is_asset_by_content(path)
+    return any(suffix in kind.extensions for kind in _SEARCHED) or _is_asset_by_content(path)
 
 
 def _is_asset_by_content(path: Path) -> bool:
@@ -151,7 +163,7 @@ def _is_asset_by_content(path: Path) -> bool:
         return flags <= _USUAL_TIM_FLAGS and _reads_as(TimDocument, path)
     if starts_like_hmd(head):
         return _reads_as(HmdDocument, path)
-    return any(kind.recognises(head) for kind in FORMATS if kind not in (HmdDocument, ManifestDocument))
+    return any(kind.recognises(head) for kind in _SEARCHED if kind not in (HmdDocument, ManifestDocument))
 
 
 def _reads_as(kind: type[TimDocument | HmdDocument], path: Path) -> bool:

@@ -16,11 +16,10 @@ def dump_findings(uploads: Sequence[Upload]) -> Iterator[Finding]:
     if dump is None or not own:
         return
     expected = LoadedVram(own)
+    changed_bits = expected.cells ^ dump.block.cells
     for index, upload in enumerate(own):
-        differences = fetch(expected.cells ^ dump.block.cells, upload.rect)
-        differences *= (
-            fetch(expected.owners, upload.rect) == index
-        )  # the scene's own overlaps are reported anyway
+        is_kept = fetch(expected.owners, upload.rect) == index  # the scene's overlaps have their own finding
+        differences = fetch(changed_bits, upload.rect) * is_kept
         rows, columns = np.nonzero(differences)
         if len(rows):
             x, y = upload.rect.x + int(columns.min()), upload.rect.y + int(rows.min())

@@ -36,7 +36,7 @@ class GpuDumpDocument(Document):
         first, recording = self.dump.first_packet, self.recording
         root.add(Node("Signature", Kind.HEADER, [Records(0, layout(signature=f"S{first}"))]))
         root.add(Node("State before recording", Kind.PIXELS, [_words(range(first, recording.span(0).start))]))
-        frames = root.add(Node(f"Frames ({len(recording):,})"))
+        frames = root.add(Node(f"Frames ({len(recording):,})", note="no table slots or driver calls"))
         for number in range(len(recording)):
             size = counted(
                 recording.marks[number + 1].position - recording.marks[number].position, "GP0 word"

@@ -55,10 +55,7 @@ class Recording:
     def __init__(self, dump: GpuDump) -> None:
         self.dump = dump
         self._snapshot = self._find_snapshot()
-        after_snapshot = self._snapshot.stop if self._snapshot else 0
-        first = dump.start or Mark(
-            after_snapshot, int(dump.offsets_of(np.array(after_snapshot - 1))) if after_snapshot else 0
-        )
+        first = dump.start or self._after_snapshot()
         end = Mark(dump.word_count, len(dump.data))
         self.marks = [first, *dump.syncs]
         if not dump.syncs or dump.syncs[-1].position < end.position:
@@ -86,11 +83,16 @@ class Recording:
                     return range(start, stop)
         return None
 
+    def _after_snapshot(self) -> Mark:
+        if not self._snapshot:
+            return Mark(0, self.dump.first_packet)
+        return Mark(self._snapshot.stop, int(self.dump.offsets_of(np.array(self._snapshot[-1]))) + WORD)
+
     def display(self, frame: int) -> Display:
         return self._displays[bisect_right(self._control_offsets, self.marks[frame + 1].offset)]
 
     def span(self, frame: int) -> range:
-        start = max(self.marks[frame].offset, self.dump.first_packet)
+        start = self.marks[frame].offset
         return range(start, start + (self.marks[frame + 1].offset - start) // WORD * WORD)
 
     def restoring(self) -> tuple[gp0.Words, Carry]:
