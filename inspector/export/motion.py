@@ -11,6 +11,7 @@ from formats.hmd import mime
 from formats.hmd.model import Hmd, Primitive
 from formats.layout import S16, Table
 from gte.fixed import ONE
+from inspector.export.space import Trs
 from inspector.libhmd.memory import DriverStop, Memory
 from inspector.libhmd.motion import vector_mime
 from inspector.libhmd.motion.animation import Animation
@@ -27,8 +28,12 @@ Weight = tuple[WeightArray, int]
 
 
 class Clip(NamedTuple):
-    coordinates: Table  # frame, coordinate
+    trs: Trs  # frame, coordinate
     weights: dict[Weight, Table]  # of those that the file holds, for each frame
+
+    @property
+    def frames(self) -> int:
+        return len(self.trs.scale)
 
 
 def _of_types(hmd: Hmd, *types: int) -> list[Primitive]:
@@ -77,7 +82,7 @@ def clip(hmd: Hmd, sequence: int, most_frames: int) -> Clip:
             [weight for array in held for weight in memory.load(f"<{array.size}i", array.offset or 0)]
         )
     keys = [(array, index) for array in held for index in range(array.size)]
-    return Clip(np.array(poses), dict(zip(keys, np.array(rows).T / ONE, strict=True)))
+    return Clip(Trs.of(np.array(poses)), dict(zip(keys, np.array(rows).T / ONE, strict=True)))
 
 
 def morphs(hmd: Hmd) -> Iterator[tuple[Weight, Table]]:

@@ -33,6 +33,14 @@ class Trs(NamedTuple):
             is_sheared=bool((errors > _SHEAR * np.abs(scale).max(axis=-1, initial=0)).any())
         )
 
+    def at(self, frame: int) -> "Trs":
+        return Trs(self.translation[frame], self.rotation[frame], self.scale[frame], self.is_sheared)
+
+    @property
+    def parts(self) -> dict[str, Table]:
+        """By their names in glTF."""
+        return {"translation": self.translation, "rotation": self.rotation, "scale": self.scale}
+
     @property
     def matrices(self) -> Table:
         x, y, z, w = np.moveaxis(self.rotation, -1, 0)

@@ -1,0 +1,155 @@
+"""Polygons as glTF meshes: a primitive for each paint, and a morph target for each MIMe weight."""
+
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from formats.glb import INDEX_DATA, VERTEX_DATA, Glb
+from formats.hmd.type_word import BOT, STP
+from formats.layout import Table
+from gpu.gp0 import OPCODE_SHIFT, RAW_TEXTURE, SEMI_TRANSPARENT
+from gpu.vram import PAGE_TEXELS
+from gte.fixed import ONE
+from inspector.documents.hmd import HmdDocument
+from inspector.export import motion
+from inspector.export.materials import Materials, Paint
+from inspector.export.space import METRES_PER_UNIT, UPRIGHT, linear_colours
+from inspector.libhmd.capture import NONE, Indices
+from inspector.mesh import stored_vectors
+
+_ANTICLOCKWISE = [0, 2, 1]
+_WINDOW_BITS = 0xFFFFF
+_NEUTRAL = 128  # the level that leaves a texel as it is
+
+
+class Skin(NamedTuple):
+    joints: Indices  # the node of each call
+    binds: Table  # the world matrix of each node
+
+
+class Meshes:
+    def __init__(
+        self, glb: Glb, model: HmdDocument, materials: Materials, weights: dict[motion.Weight, Table]
+    ) -> None:
+        self.glb, self.materials, self.weights = glb, materials, weights
+        self.hmd, self.polygons, self.mesh = model.hmd, model.pose.polygons, model.mesh
+        self.lost: set[str] = set()
+        self.morphed: dict[int, list[motion.Weight]] = {}  # by node
+        morphs = motion.morphs(self.hmd)
+        self.morphs = dict(islice(morphs, motion.MAX_MORPHS))
+        if next(morphs, None):
+            self.lost.add(f"vertex MIMe past {motion.MAX_MORPHS} weights")
+
+    def add(self, name: str, triangles: Indices, skin: Skin | None = None) -> int:
+        """Returns its node, which has no parent yet."""
+        corners = self.polygons["corners"][
+            self.mesh.faces[triangles, None], self.mesh.corners[triangles][:, _ANTICLOCKWISE]
+        ]
+        moving = [
+            key
+            for key, delta in self.morphs.items()
+            if any(_deltas(delta, corners[f]).any() for f in ("vertex", "normal"))
+        ]
+        paints, groups = np.unique(self._paints(triangles), axis=0, return_inverse=True)
+        primitives = [
+            self._primitive(
+                corners[groups.ravel() == number], Paint(*paint[:3], *map(bool, paint[3:])), moving, skin
+            )
+            for number, paint in enumerate(paints.tolist())
+        ]
+        weights = [float(self.weights.get(key, [0])[0]) for key in moving]
+        names = [f"id {array.id} weight {index}" for array, index in moving]
+        mesh = self.glb.add(
+            "meshes",
+            name=name,
+            primitives=primitives,
+            weights=weights,
+            extras=names and {"targetNames": names},
+        )
+        node = self.glb.add("nodes", name=name, mesh=mesh)
+        self.morphed[node] = moving
+        return node
+
+    def _paints(self, triangles: Indices) -> Table:
+        polygons = self.polygons[self.mesh.faces[triangles]]
+        kinds = np.array([p.type.word if p.type and p.type.is_polygon else 0 for _, p in self.hmd.calls])[
+            polygons["call"]
+        ]
+        first = polygons["corners"][:, 0]
+        is_blended = (kinds & STP != 0) | (first["colour"] >> OPCODE_SHIFT & SEMI_TRANSPARENT != 0)
+        flags = is_blended, kinds & BOT != 0, first["normal"]["offset"] == NONE
+        return np.column_stack(
+            [polygons["tpage"], polygons["clut"], polygons["window"] & _WINDOW_BITS, *flags]
+        )
+
+    def _primitive(
+        self, corners: Table, paint: Paint, moving: list[motion.Weight], skin: Skin | None
+    ) -> dict[str, Any]:
+        vertices, normals = corners["vertex"], corners["normal"]
+
+        def placed(vectors: Table, sources: Table, is_point: bool = False) -> Table:
+            vectors = np.asarray(vectors * UPRIGHT)
+            if skin is None:
+                return vectors
+            binds = skin.binds[skin.joints[sources["call"]]]
+            return np.asarray(
+                np.einsum("...ij,...j->...i", binds[..., :3, :3], vectors) + is_point * binds[..., :3, 3]
+            )
+
+        positions = placed(stored_vectors(vertices) * METRES_PER_UNIT, vertices, True)
+        directions = placed(stored_vectors(normals) / ONE, normals)
+        faces = np.cross(positions[:, 1] - positions[:, 0], positions[:, 2] - positions[:, 0])[:, None]
+        for fallback in (faces, (0, 1, 0)):
+            directions = np.where(directions.any(axis=-1, keepdims=True), directions, fallback)
+        levels = corners["colour"][..., None] >> np.array([0, 8, 16]) & 255
+        if paint.page:
+            levels[corners["colour"][:, 0] >> OPCODE_SHIFT & RAW_TEXTURE != 0] = _NEUTRAL
+            if (levels > _NEUTRAL).any():
+                self.lost.add("vertex colours above 128, which brighten a texture")
+        columns = {
+            "POSITION": positions,
+            "NORMAL": directions / np.linalg.norm(directions, axis=-1, keepdims=True),
+            "COLOR_0": linear_colours(levels / (_NEUTRAL if paint.page else 255)),
+        }
+        if paint.page:
+            columns["TEXCOORD_0"] = ((corners["uv"][..., None] >> np.array([0, 8]) & 255) + 0.5) / PAGE_TEXELS
+        if skin:
+            columns["JOINTS_0"] = (skin.joints[vertices["call"]][..., None] * (1, 0, 0, 0)).astype(np.uint16)
+            columns["WEIGHTS_0"] = np.broadcast_to([1.0, 0, 0, 0], (*corners.shape, 4))
+        targets = [
+            {
+                "POSITION": placed(_deltas(self.morphs[key], vertices) * METRES_PER_UNIT, vertices),
+                "NORMAL": placed(_deltas(self.morphs[key], normals) / ONE, normals),
+            }
+            for key in moving
+        ]
+        return self._welded(columns, targets) | {"material": self.materials.index(paint)}
+
+    def _welded(self, columns: dict[str, Table], targets: list[dict[str, Table]]) -> dict[str, Any]:
+        """Corners that agree in everything become one vertex."""
+        everything = np.concatenate(
+            [each for group in (columns, *targets) for each in group.values()], axis=-1
+        )
+        _, firsts, indices = np.unique(
+            everything.reshape(-1, everything.shape[-1]), axis=0, return_index=True, return_inverse=True
+        )
+
+        def added(group: dict[str, Table]) -> dict[str, int]:
+            rows = {name: values.reshape(-1, values.shape[-1])[firsts] for name, values in group.items()}
+            return {
+                name: self.glb.add_array(values, VERTEX_DATA, name == "POSITION")
+                for name, values in rows.items()
+            }
+
+        primitive = {
+            "attributes": added(columns),
+            "indices": self.glb.add_array(indices.ravel().astype(np.uint32), INDEX_DATA),
+        }
+        return primitive | ({"targets": [added(target) for target in targets]} if targets else {})
+
+
+def _deltas(added: Table, sources: Table) -> Table:
+    """What was added to some vertices or normals."""
+    places = sources["offset"][..., None] // 2 + np.arange(3)
+    return np.where(sources["offset"][..., None] == NONE, 0, added.take(places, mode="clip"))
