@@ -30,14 +30,14 @@ def test_a_save_state_textures_the_model_in_view(open_window, tmp_path, cells):
     assert GREEN in window.session.moment.picture
 
 
-def test_a_difference_from_a_scene_leads_to_its_cells(open_window, qtbot, tmp_path):
+def test_a_difference_from_a_scene_shows_the_texels_it_changes(open_window, qtbot, tmp_path):
     write(tmp_path / "skin.tim", samples.tim())
     scene = write(tmp_path / "scene.txt", "texture skin.tim 640 0 0 480")
     cells = Workspace([scene]).loading.vram.cells
-    cells[3, 641] = 0
+    cells[480, 1] = GREEN
     window = open_window(scene, write(tmp_path / "vram.bin", cells.tobytes()), can_draw=False)
     session = window.session
     (finding,) = (each for each in session.findings if each.code == "dump-differs")
     session.select(session.links.finding(finding))
     qtbot.wait(20)
-    assert window.pane(VramPane).preview.changes.text() == "4 texels changed"
+    assert window.pane(VramPane).preview.changes.text() == "256 texels changed"
