@@ -1,0 +1,168 @@
+import itertools
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QProgressDialog
+
+from formats.hmd.type_word import FOG
+from formats.hmd.writer import HmdWriter, words
+from formats.tim import write_tim
+from inspector.steps import Phase, Step
+from inspector.ui import export_menu
+from tests.inspector.ui.driving import complaints, menu_entry, press
+from tests.samples import GREEN, RED, add_square, textured_square, tim, two_squares, write
+
+ENTRIES = "Model", "Texture", "Frame", "VRAM Map"
+
+
+@pytest.fixture(autouse=True)
+def typed(monkeypatch):
+    """The names that the user will type. When there are none left, the name offered is taken."""
+    names = []
+
+    def answer(_parent, _title, offered, _kinds):
+        return str(names.pop(0)) if names else offered, ""
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", answer)
+    return names
+
+
+def export(window, title):
+    menu_entry(window, "File", "Export", title).trigger()
+
+
+def enabled(window):
+    return [title for title in ENTRIES if menu_entry(window, "File", "Export", title).isEnabled()]
+
+
+def pixels(path):
+    with Image.open(path) as picture:
+        return np.array(picture.convert("RGBA"))[..., :3]
+
+
+def test_entries_are_enabled_when_they_apply(open_window, tmp_path):
+    window = open_window()
+    assert enabled(window) == []
+    window.files.open([write(tmp_path / "a.tim", tim())])
+    assert enabled(window) == ["Texture", "VRAM Map"]
+    window.files.close_all()
+    window.files.open([write(tmp_path / "a.hmd", two_squares())])
+    assert enabled(window) == ["Model", "Frame", "VRAM Map"]
+
+
+def test_the_model_is_what_the_command_writes(open_window, cli, tmp_path):
+    model = write(tmp_path / "a.hmd", textured_square())
+    window = open_window(model)
+    press(window, "Ctrl+E")
+    cli("export", model, "-o", tmp_path / "command.glb")
+    assert (tmp_path / "a.glb").read_bytes() == (tmp_path / "command.glb").read_bytes()
+    assert complaints(window) == []
+
+
+def test_what_is_lost_is_listed(open_window, tmp_path):
+    writer = HmdWriter()
+    add_square(writer, writer.add_coordinate() + 1, 0x00040050 | FOG)
+    window = open_window(write(tmp_path / "a.hmd", writer.to_bytes()))
+    export(window, "Model")
+    assert "fog" in complaints(window)[0] and (tmp_path / "a.glb").exists()
+
+
+def test_a_cancelled_export_writes_nothing(open_window, tmp_path, monkeypatch):
+    window = open_window(write(tmp_path / "a.hmd", two_squares()))
+
+    def endless(*_):
+        for _ in itertools.count():
+            for dialog in window.findChildren(QProgressDialog):
+                dialog.cancel()
+            yield 0.5
+
+    monkeypatch.setattr(export_menu, "export_model", endless)
+    export(window, "Model")
+    assert not (tmp_path / "a.glb").exists() and complaints(window) == []
+
+
+def test_the_selected_texture_is_exported(open_window, tmp_path):
+    window = open_window(write(tmp_path / "a.tim", tim() + tim((704, 0), (0, 481), GREEN)))
+    session = window.session
+    session.select(session.links.upload(session.workspace.loading.vram.uploads[-1]))
+    press(window, "Ctrl+Shift+T")
+    assert (pixels(tmp_path / "a-image-1.png") == (0, 255, 0)).all()
+
+
+def test_it_asks_which_palette(open_window, tmp_path):
+    clut = np.array([[RED] * 16, [GREEN] * 16], np.uint16)
+    window = open_window(write(tmp_path / "a.tim", write_tim(4, np.ones((4, 4), np.uint16), (640, 0), clut)))
+
+    def choose(answer):
+        dialog = QApplication.activeModalWidget()
+        dialog.setIntValue(1)
+        answer(dialog)
+
+    QTimer.singleShot(0, lambda: choose(QInputDialog.reject))
+    export(window, "Texture")
+    assert not list(tmp_path.glob("*.png"))
+    QTimer.singleShot(0, lambda: choose(QInputDialog.accept))
+    export(window, "Texture")
+    assert (pixels(tmp_path / "a-palette-1.png") == (0, 255, 0)).all()
+
+
+def test_the_frame_is_the_picture_at_this_step(open_window, cli, tmp_path):
+    model = write(tmp_path / "a.hmd", two_squares())
+    window = open_window(model)
+    press(window, "Ctrl+Shift+E")
+    cli("render", model, "-o", tmp_path / "command.png")
+    whole = pixels(tmp_path / "a-frame-0.png")
+    assert np.array_equal(whole, pixels(tmp_path / "command.png"))
+    window.session.go_to(Step(Phase.DRAW, 0))
+    export(window, "Frame")
+    assert pixels(tmp_path / "a-frame-0.png")[..., 1].sum() < whole[..., 1].sum()
+
+
+def test_the_map_is_vram_at_this_step(open_window, tmp_path):
+    window = open_window(
+        write(tmp_path / "a.tim", tim(size=(64, 200)) + tim((768, 0), (0, 481), GREEN, (64, 200)))
+    )
+    export(window, "VRAM Map")
+    assert pixels(tmp_path / "a-vram.png")[300, 1600].tolist() == [0, 255, 0]
+    window.session.go_to(Step(Phase.LOAD, 1))
+    export(window, "VRAM Map")
+    early = pixels(tmp_path / "a-vram.png")
+    assert early[300, 1340].tolist() == [255, 0, 0] and early[300, 1600, 1] < 128
+
+
+def test_a_gpu_dump_gives_its_frame_and_its_vram(open_window, tmp_path):
+    area_and_fill = 0xE3000000, 0xE4000000 | 239 << 10 | 319, 0x0200FF00, 0, 240 << 16 | 320
+    packets = words(5 << 24, len(area_and_fill), *area_and_fill, 2 << 24)
+    window = open_window(write(tmp_path / "a.psxgpu", b"PSXGPUDUMPv1r1\0\0" + packets))
+    assert enabled(window) == ["Frame", "VRAM Map"]
+    for title, name in (("Frame", "a-frame-0.png"), ("VRAM Map", "a-vram.png")):
+        export(window, title)
+        assert pixels(tmp_path / name)[100, 100].tolist() == [0, 255, 0]
+
+
+def test_an_asset_inside_a_file_gets_a_safe_name(open_window, tmp_path):
+    window = open_window()
+    window.files.open([write(tmp_path / "My Game (v1.1).dat", bytes(64) + tim())], offset=64)
+    export(window, "Texture")
+    assert [path.name for path in tmp_path.glob("*.png")] == ["My_Game_v1_1-0x40.png"]
+
+
+def test_a_bare_name_gets_its_ending_and_its_folder_is_offered_next(open_window, tmp_path, typed):
+    window = open_window(write(tmp_path / "in" / "a.tim", tim()))
+    typed.append(tmp_path / "bare")
+    export(window, "Texture")
+    export(window, "Texture")
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == ["a.png", "bare.png"]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.tim", "is an input"), ("gone/a.png", "cannot be written")])
+def test_a_failure_is_explained(open_window, tmp_path, typed, name, cause):
+    source = write(tmp_path / "a.tim", tim())
+    window = open_window(source)
+    typed.append(tmp_path / name)
+    export(window, "Texture")
+    (text,) = complaints(window)
+    assert cause in text and Path(name).name in text and source.read_bytes() == tim()
