@@ -1,5 +1,5 @@
-import itertools
 from pathlib import Path
+from threading import Event
 
 import numpy as np
 import pytest
@@ -70,17 +70,20 @@ def test_what_is_lost_is_listed(open_window, tmp_path):
     assert "fog" in complaints(window)[0] and (tmp_path / "a.glb").exists()
 
 
-def test_a_cancelled_export_writes_nothing(open_window, tmp_path, monkeypatch):
+def test_an_export_can_be_cancelled_within_a_step(open_window, tmp_path, monkeypatch):
     window = open_window(write(tmp_path / "a.hmd", two_squares()))
 
-    def endless(*_):
-        for _ in itertools.count():
-            for dialog in window.findChildren(QProgressDialog):
-                dialog.cancel()
-            yield 0.5
+    released, clicking = Event(), QTimer(window)
 
-    monkeypatch.setattr(export_menu, "export_model", endless)
+    def stuck(*_):
+        assert released.wait(20)
+        yield 0.5
+
+    monkeypatch.setattr(export_menu, "export_model", stuck)
+    clicking.timeout.connect(lambda: [dialog.cancel() for dialog in window.findChildren(QProgressDialog)])
+    clicking.start(10)
     export(window, "Model")
+    released.set()
     assert not (tmp_path / "a.glb").exists() and complaints(window) == []
 
 
