@@ -17,7 +17,7 @@ _MODE_BYTE = 15
 _DESCRIPTOR_SECTOR, _DESCRIPTOR, _ROOT_RECORD = 16, b"\x01CD001", 156
 _RECORD = struct.Struct("<BxI4xI4x7xB6xB")  # length, first sector, size, flags, name length
 _IS_DIRECTORY = 2
-_MOST_DIRECTORY_BYTES, _DEEPEST = 8 << 20, 32
+_MOST_DIRECTORY_BYTES, _LONGEST_PATH = 4 << 20, 255
 _SECTORS_PER_SECOND = 75
 
 
@@ -50,7 +50,7 @@ def read_cue(text: str) -> CueTrack:
     sector = byte = 0  # of the last index; tracks of one file may differ in their sectors' size
     behind: Framing | None = None
     for number, line in enumerate(text.splitlines(), 1):
-        if match := re.fullmatch(r'\s*FILE\s+(?:"(.+)"|(.+?))\s+\w+\s*', line, re.IGNORECASE):
+        if match := re.fullmatch(r'\s*FILE\s++(?:"(.+)"\s*+|(.*\S)\s++)\w++\s*', line, re.IGNORECASE):
             if found:
                 return found
             file, framing, behind, sector, byte = match[1] or match[2], None, None, 0, 0
@@ -91,13 +91,20 @@ def framing_of(file: BinaryIO) -> Framing:
 
 
 class Track:
-    """Offsets count data bytes from its start. Nothing is held in memory."""
+    """Offsets count data bytes from its start."""
 
     def __init__(self, file: BinaryIO, framing: Framing, start: int = 0, stop: int | None = None) -> None:
         self._file, self._framing, self._start = file, framing, start
         end = file.seek(0, 2)
         sectors, rest = divmod(max(0, min(end, end if stop is None else stop) - start), framing.sector_size)
         self.size = sectors * SECTOR + max(0, min(SECTOR, rest - framing.data_start))
+        self._held, self._held_from = memoryview(b""), 0
+
+    def view(self, offset: int, size: int) -> memoryview:
+        """Like `read`, but long looks from places close together share one reading."""
+        if offset < self._held_from or min(offset + size, self.size) > self._held_from + len(self._held):
+            self._held, self._held_from = memoryview(self.read(offset, size + size // 2)), offset
+        return self._held[offset - self._held_from :][:size]
 
     def read(self, offset: int, size: int) -> bytes:
         """Less at the end."""
@@ -109,7 +116,7 @@ class Track:
         sectors = np.empty((-(-(skipped + size) // SECTOR), sector_size), np.uint8)
         self._file.seek(self._start + first * sector_size)
         self._file.readinto(sectors.data)  # type: ignore[attr-defined]
-        return sectors[:, data_start : data_start + SECTOR].tobytes()[skipped : skipped + size]
+        return sectors[:, data_start : data_start + SECTOR].ravel()[skipped : skipped + size].tobytes()
 
 
 class Listed(NamedTuple):
@@ -119,23 +126,25 @@ class Listed(NamedTuple):
 
 
 def listed_files(track: Track) -> Iterator[Listed]:
-    """None if there is no directory. A damaged one gives what it can."""
+    """Nothing if there is no directory. A damaged one gives what it can."""
     descriptor = track.read(_DESCRIPTOR_SECTOR * SECTOR, SECTOR)
     if not descriptor.startswith(_DESCRIPTOR) or len(descriptor) < SECTOR:
         return
     _, sector, size, _, _ = _RECORD.unpack_from(descriptor, _ROOT_RECORD)
-    pending: deque[tuple[int, int, tuple[str, ...]]] = deque([(sector, size, ())])
+    pending: deque[tuple[int, int, str]] = deque([(sector, size, "")])
     seen, allowance = {sector}, _MOST_DIRECTORY_BYTES
     while pending and allowance > 0:
-        sector, size, parents = pending.popleft()
+        sector, size, folder = pending.popleft()
         directory = track.read(sector * SECTOR, min(size, allowance))
         allowance -= max(SECTOR, len(directory))
         for first, length, flags, name in _records(directory):
+            if len(path := folder + name) > _LONGEST_PATH:
+                continue
             if not flags & _IS_DIRECTORY:
-                yield Listed(first * SECTOR, length, "/".join((*parents, name)))
-            elif first not in seen and len(parents) < _DEEPEST:
+                yield Listed(first * SECTOR, length, path)
+            elif first not in seen:
                 seen.add(first)
-                pending.append((first, length, (*parents, name)))
+                pending.append((first, length, f"{path}/"))
 
 
 def _records(directory: bytes) -> Iterator[tuple[int, int, int, str]]:

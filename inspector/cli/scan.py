@@ -31,6 +31,5 @@ def run(arguments: argparse.Namespace) -> int:
     if not hits:
         print(printable(f"{arguments.file}: no HMD or TIM was found. {WHY_NOTHING}"), file=sys.stderr)
     elif arguments.extract:
-        arguments.extract.mkdir(parents=True, exist_ok=True)
         finished(extract(arguments.file, hits, arguments.extract))
     return 0

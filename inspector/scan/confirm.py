@@ -1,37 +1,40 @@
 """A signature is only a candidate. These say how long the asset there is, or that there is none."""
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import NDArray
 
 from formats import tim
 from formats.disc import Track
 from formats.hmd import layouts
-from formats.hmd.reader import MAX_BLOCKS, MAX_SIZE, read_hmd
+from formats.hmd.reader import MAX_BLOCKS, MAX_HEADER_WORDS, MAX_SIZE, read_hmd
 from formats.layout import WORD, FormatError, read
 from inspector.checks.catalogue import CATALOGUE
-from inspector.structure.hmd import add_hmd
-from inspector.structure.tree import Node, Structure
+from inspector.scan.extent import extent
 
 FIRST_WORDS = 5
-_TIM_ID, _HIGHEST_MODE = 0x10, 5
+_HIGHEST_MODE = 5
 _CONSOLE_RAM = 2 << 20
 _FIRST_ADDRESS = 0x8000_0000
+_HEADER_WORDS = layouts.FILE_HEADER.itemsize // WORD
+_MOST_HEADERS = 0xFFFF
+_LEAVE_THE_END_KNOWN = {"chain-loop", "parent-loop"}
 
 Words = NDArray[np.int64]
 
 
 def candidates(words: NDArray[np.uint32]) -> list[tuple[int, str]]:
     """The places at which the first words could be an asset's, with its format."""
-    places = np.flatnonzero(
-        words[: max(0, len(words) - FIRST_WORDS + 1)] | 0x40 == layouts.VERSION
-    )  # or 0x10
+    starts = words[: max(0, len(words) - FIRST_WORDS + 1)]
+    places = np.flatnonzero((starts == tim.TIM_ID) | (starts == layouts.VERSION))
     first, second, third, fourth, fifth = (
         words[places + step].astype(np.int64) for step in range(FIRST_WORDS)
     )
-    is_tim = (first == _TIM_ID) & (second & tim.MODE_MASK <= _HIGHEST_MODE) & _is_rect(fourth, fifth)
+    is_tim = (first == tim.TIM_ID) & (second & tim.MODE_MASK <= _HIGHEST_MODE) & _is_rect(fourth, fifth)
     is_tim &= (third > tim.BLOCK.itemsize) & (third <= 2 * tim.MAX_WIDTH * tim.MAX_HEIGHT + 16)
     is_pointer = np.where(
-        second == 1, third >= _FIRST_ADDRESS, (third >= 4 + fourth) & (third < MAX_SIZE // WORD)
+        second == 1, third >= _FIRST_ADDRESS, (third >= _HEADER_WORDS + fourth) & (third < MAX_SIZE // WORD)
     )
     is_hmd = (first == layouts.VERSION) & (second <= 1) & (fourth > 0) & (fourth <= MAX_BLOCKS) & is_pointer
     found = is_tim | is_hmd
@@ -65,36 +68,49 @@ def tim_size(track: Track, offset: int) -> int | None:
         is_exact = needed <= length <= needed + 2
         if x >= tim.MAX_WIDTH or y > tim.MAX_HEIGHT or w > tim.MAX_WIDTH or h > tim.MAX_HEIGHT:
             return None
-        if not (w * h or is_exact) or (is_clut and length < needed and not w * h):
+        if not (w * h or is_exact):
             return None
-        is_proved |= is_exact and w * h > 0
+        is_in_halfwords = length == tim.BLOCK.itemsize + w * h
+        is_proved |= (is_exact or is_in_halfwords) and w * h > 0
         is_padded = is_clut and length > needed
         end += length if is_padded or (is_exact and end + length <= track.size) else needed
     return end - offset if is_proved and end <= track.size else None
 
 
 def hmd_size(track: Track, offset: int) -> int | None:
-    """An HMD stores no length: it ends with the furthest byte that any of its records reaches."""
-    start = np.frombuffer(track.read(offset, 4 * WORD), "<u4").tolist()
-    if (
-        start[1] == 0
-        and not 0 < int.from_bytes(track.read(offset + WORD * start[2], WORD), "little") <= 0xFFFF
-    ):
+    """Nearly every model fits the console's memory, so more is read only when that fails."""
+    if not _leads_to_a_set(track, offset):
         return None
     for window in (_CONSOLE_RAM, MAX_SIZE):
-        data = track.read(offset, window)
-        size = _extent(data)
-        is_all_there_is = len(data) < window or window == MAX_SIZE
-        if is_all_there_is or (size and size < window * 7 // 8) or (not size and not _reaches_past(data)):
+        data = track.view(offset, window)
+        size = _extent(cast(bytes, data))  # a copy for each candidate would cost more than parsing it
+        if len(data) < window or (size and size < window * 7 // 8):
             break
     return size
 
 
-def _reaches_past(data: bytes) -> bool:
-    """Whether the header section or a block's first set could lie beyond these bytes."""
-    words = np.frombuffer(data, "<u4", len(data) // WORD)
-    pointers = np.append(words[4 : 4 + words[3]], words[2]).astype(np.int64) * WORD
-    return bool(pointers.max() < MAX_SIZE)
+def _words(track: Track, offset: int, count: int) -> NDArray[np.uint32]:
+    """Zeros past the end."""
+    return np.frombuffer(track.read(offset, WORD * count).ljust(WORD * count, b"\0"), "<u4")
+
+
+def _leads_to_a_set(track: Track, offset: int) -> bool:
+    """Follow the first pointers, which spares nearly every false candidate a parse."""
+    _, is_mapped, headers, block_count = _words(track, offset, _HEADER_WORDS).tolist()
+    table = _words(track, offset + WORD * _HEADER_WORDS, block_count)
+    sets = table[table > 0]
+    if not len(sets):
+        return False
+    if is_mapped:
+        return bool(abs(sets.astype(np.int64) - headers).max() < MAX_SIZE)
+    if sets.min() < _HEADER_WORDS + block_count or sets.max() >= MAX_SIZE // WORD:
+        return False
+    header = int(_words(track, offset + WORD * int(sets[0]), 2)[1])
+    return bool(
+        headers < header < MAX_SIZE // WORD
+        and 0 < _words(track, offset + WORD * headers, 1)[0] <= _MOST_HEADERS
+        and _words(track, offset + WORD * header, 1)[0] <= MAX_HEADER_WORDS
+    )
 
 
 def _extent(data: bytes) -> int | None:
@@ -102,7 +118,7 @@ def _extent(data: bytes) -> int | None:
         hmd = read_hmd(data)
     except FormatError:
         return None
-    if not hmd.primitives or any(CATALOGUE[fault.code].severity == "error" for fault in hmd.faults):
+    errors = {fault.code for fault in hmd.faults if CATALOGUE[fault.code].severity == "error"}
+    if not hmd.primitives or errors - _LEAVE_THE_END_KNOWN:
         return None
-    add_hmd(root := Node(""), hmd)
-    return min(len(data), -(-Structure(root).extent // WORD) * WORD)
+    return extent(hmd)

@@ -1,5 +1,6 @@
 """Open any file as a run of bytes to search: a disc's data track, or else the file itself."""
 
+import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
@@ -16,10 +17,19 @@ def is_cue(path: Path) -> bool:
     return path.suffix.lower() == ".cue"
 
 
+def _cue_text(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
+
+
 def _cue_track(path: Path) -> tuple[Path, CueTrack]:
     """Sheets are often made on another system, with its folders and its letter case."""
     try:
-        track = read_cue(read_file(path, _LARGEST_CUE).decode("utf-8-sig", errors="replace"))
+        track = read_cue(_cue_text(read_file(path, _LARGEST_CUE)))
     except FormatError as error:
         raise InspectorError(f"{path}: not a usable cue sheet: {error}") from None
     name = PureWindowsPath(track.file)

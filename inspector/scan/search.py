@@ -12,7 +12,7 @@ from formats.disc import SECTOR, Listed, Track, listed_files
 from formats.hmd.reader import MAX_SIZE
 from formats.layout import WORD
 from inspector.errors import InspectorError
-from inspector.files import write_whole
+from inspector.files import read_file, write_whole
 from inspector.scan.confirm import FIRST_WORDS, candidates, hmd_size, tim_size
 from inspector.scan.container import files_of, open_track
 
@@ -25,6 +25,7 @@ WHY_NOTHING = (
 _PIECE = 512 * SECTOR  # small enough to stay in the processor's cache
 _SIZES = {"tim": tim_size, "hmd": hmd_size}
 _LONGEST_STEM = 64
+_CANDIDATES_PER_REPORT = 32  # so that a piece full of near misses can be cancelled
 
 
 class Hit(NamedTuple):
@@ -47,14 +48,20 @@ def scan(path: Path) -> Iterator[Hit | float]:
         free_from = count = 0
         for start in range(0, track.size, _PIECE):
             piece = track.read(start, _PIECE + WORD * (FIRST_WORDS - 1))
-            for place, kind in candidates(np.frombuffer(piece, "<u4", len(piece) // WORD)):
+            for number, (place, kind) in enumerate(_candidates_in(piece), 1):
                 offset = start + place
+                if number % _CANDIDATES_PER_REPORT == 0:
+                    yield offset / track.size
                 if offset >= free_from and (size := _SIZES[kind](track, offset)):
                     free_from, count = offset + size, count + 1
                     if count > MAX_HITS:
                         raise InspectorError(f"{path}: holds more than the limit of {MAX_HITS:,} assets")
                     yield Hit(kind, offset, size, _name_at(listed, offset))
-            yield start / track.size
+            yield min(1.0, (start + _PIECE) / track.size)
+
+
+def _candidates_in(data: bytes) -> list[tuple[int, str]]:
+    return candidates(np.frombuffer(data, "<u4", len(data) // WORD))
 
 
 def _name_at(listed: Sequence[Listed], offset: int) -> str | None:
@@ -71,19 +78,26 @@ def bytes_at(path: Path, offset: int) -> bytes:
 
 
 def _size_at(track: Track, offset: int) -> int | None:
-    start = track.read(offset, WORD * FIRST_WORDS)
-    found = candidates(np.frombuffer(start, "<u4", len(start) // WORD))
+    found = _candidates_in(track.read(offset, WORD * FIRST_WORDS))
     return _SIZES[found[0][1]](track, offset) if found else None
 
 
 def extract(path: Path, hits: Sequence[Hit], folder: Path) -> Generator[float, None, None]:
     """Their original bytes. A file that is already there with other contents is left alone, and ends it."""
     inputs = files_of(path)
-    for done, hit in enumerate(hits):
-        yield done / len(hits)
-        with open_track(path) as track:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InspectorError(f"{folder}: cannot be made a folder: {error.strerror}") from None
+    with open_track(path) as track:
+        for done, hit in enumerate(hits):
+            yield done / len(hits)
             data, target = track.read(hit.offset, hit.size), folder / hit.file_name
-            is_taken = target.is_symlink() or (target.exists() and target.read_bytes() != data)
-        if is_taken:
-            raise InspectorError(f"{target}: exists already; choose another folder")
-        write_whole(target, data, inputs)
+            if _is_taken(target, data):
+                raise InspectorError(f"{target}: exists already; choose another folder")
+            write_whole(target, data, inputs)
+
+
+def _is_taken(target: Path, data: bytes) -> bool:
+    """A link counts, because it could lead outside the folder."""
+    return target.is_symlink() or (target.exists() and read_file(target) != data)

@@ -1,0 +1,265 @@
+import json
+import struct
+
+import numpy as np
+import pytest
+
+from formats.disc import Track
+from formats.tim import read_tim, write_tim
+from inspector.scan.search import Hit, scan
+from tests import discs, samples
+from tests.corpus import CORPUS, each, needs_corpus
+from tests.discs import SECTOR, cue, framed, noise, record
+from tests.samples import write
+
+TIM, HMD = samples.tim(size=(64, 40)), samples.textured_square()
+PIECE = 1 << 20
+
+
+def hits(path):
+    return [found for found in scan(path) if isinstance(found, Hit)]
+
+
+def hits_in(data, tmp_path):
+    return hits(write(tmp_path / "archive.dat", data))
+
+
+def game():
+    """The model crosses a sector, inside an archive. The last texture is in no file."""
+    image, at = discs.iso({"DATA": {"DEEP": {"PACK.ARC": noise(2000) + HMD}}, "LOGO.TIM": TIM})
+    return image + TIM, [
+        Hit("hmd", at["DATA/DEEP/PACK.ARC"] + 2000, len(HMD), "DATA/DEEP/PACK.ARC"),
+        Hit("tim", at["LOGO.TIM"], len(TIM), "LOGO.TIM"),
+        Hit("tim", len(image), len(TIM), None),
+    ]
+
+
+GAME, IN_GAME = game()
+
+
+@pytest.fixture
+def disc(tmp_path):
+    write(tmp_path / "game.bin", framed(GAME, "MODE2/2352"))
+    return write(tmp_path / "game.cue", cue())
+
+
+@pytest.mark.parametrize("layout", discs.LAYOUTS)
+@pytest.mark.parametrize("opened", ["game.cue", "game.bin"])
+def test_every_layout_gives_the_original_bytes(cli, tmp_path, layout, opened):
+    write(tmp_path / "game.bin", framed(GAME, layout))
+    write(tmp_path / "game.cue", cue(layout=layout))
+    result = cli("scan", tmp_path / opened, "--json", "--extract", tmp_path / "out")
+    assert result.json == {"found": [hit._asdict() for hit in IN_GAME]}
+    assert [(tmp_path / "out" / hit.file_name).read_bytes() for hit in IN_GAME] == [HMD, TIM, TIM]
+
+
+@pytest.mark.parametrize("layout", discs.LAYOUTS)
+def test_audio_tracks_are_left_out(tmp_path, layout):
+    audio, sectors = framed(TIM, layout).ljust(4 * 2352, b"\0"), -(-len(GAME) // SECTOR)
+    data, gap, after = framed(GAME, layout), discs.time_of(sectors), discs.time_of(sectors + 3)
+    write(tmp_path / "game.bin", data + audio)
+    write(tmp_path / "late.bin", audio + data)
+    write(tmp_path / "data.bin", data)
+    write(tmp_path / "audio.bin", audio)
+    for sheet in (
+        cue(layout=layout) + f"TRACK 02 AUDIO\nINDEX 00 {gap}\nINDEX 01 {after}\n",
+        cue("data.bin", layout) + cue("audio.bin", "AUDIO"),
+        cue("audio.bin", "AUDIO") + cue("data.bin", layout),
+        cue("late.bin", "AUDIO") + f"TRACK 02 {layout}\nINDEX 01 00:00:04\n",
+    ):
+        assert hits(write(tmp_path / "game.cue", sheet)) == IN_GAME, sheet
+
+
+SHEETS = {
+    "crlf": cue().replace("\n", "\r\n"),
+    "bom": cue().encode("utf-8-sig"),
+    "utf-16": cue().encode("utf-16"),
+    "tabs": cue().replace(" ", "\t"),
+    "lower case": cue().lower(),
+    "upper case": cue().upper(),
+    "no quotes": cue().replace('"', ""),
+    "another system's folder": cue("C:\\Rips\\GAME.BIN"),
+    "one digit": 'REM by hand\nFILE "game.bin" BINARY\nTRACK 1 MODE2/2352\nFLAGS DCP\nINDEX 1 0:0:0',
+    "a long line": f"FILE{' ' * 200_000}x{' ' * 200_000}!\n{cue()}",
+}
+
+
+@pytest.mark.parametrize("kind", SHEETS)
+def test_cue_sheets_as_users_save_them(disc, kind):
+    assert hits(write(disc, SHEETS[kind])) == IN_GAME
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_name_with_spaces_and_accents(disc, encoding):
+    disc.with_suffix(".bin").rename(disc.with_name("Astérix (Track 1).bin"))
+    assert hits(write(disc, cue("Astérix (Track 1).bin").encode(encoding))) == IN_GAME
+
+
+@pytest.mark.parametrize(
+    ("sheet", "cause"),
+    [
+        (cue("gone.bin"), "names gone.bin"),
+        (cue(layout="AUDIO"), "no FILE with a data TRACK"),
+        (cue(layout="CDG"), "line 2"),
+        ("", "not a usable cue sheet"),
+    ],
+)
+def test_a_bad_cue_sheet_is_explained(cli, disc, sheet, cause):
+    result = cli("scan", write(disc, sheet))
+    assert result.status == 2 and "game.cue" in result.err and cause in result.err
+
+
+@pytest.mark.parametrize("asset", [TIM, HMD], ids=["tim", "hmd"])
+def test_an_asset_is_found_once_across_a_pieces_border_and_at_the_end(tmp_path, asset):
+    for offset in (0, *range(PIECE - 24, PIECE + 8, 4)):
+        assert [hit[1:3] for hit in hits_in(bytes(offset) + asset, tmp_path)] == [(offset, len(asset))]
+
+
+@pytest.mark.parametrize("data", [b"", b"\x10", bytes(PIECE), noise(16 * PIECE), TIM[:-4]], ids=len)
+def test_no_hit_says_why(cli, tmp_path, data):
+    result = cli("scan", write(tmp_path / "data.bin", data), "--json")
+    assert (result.status, result.json) == (0, {"found": []}) and "compress" in result.err
+
+
+def test_signatures_amid_random_bytes_are_no_hits(tmp_path):
+    words = np.frombuffer(noise(4 * PIECE), "<u4").reshape(-1, 16).copy()
+    words[:, :2] = np.resize([(0x10, 8), (0x10, 2), (0x50, 0), (0x50, 1)], (len(words), 2))
+    words[::3, 2:4] &= 0xFF
+    assert hits_in(words.tobytes(), tmp_path) == []
+
+
+def test_nothing_is_found_inside_a_hit(tmp_path):
+    outer = write_tim(16, np.frombuffer((HMD + TIM).ljust(8192, b"\0"), "<u2").reshape(64, 64), (0, 0))
+    assert [hit.offset for hit in hits_in(outer + HMD, tmp_path)] == [0, len(outer)]
+
+
+NEAR_MISSES = {
+    "tim": struct.pack("<5I", 0x10, 2, 100, 0, 0x0001_0001),
+    "hmd": struct.pack("<4I", 0x50, 0, 9, 1),
+    "mapped hmd": struct.pack("<5I", 0x50, 1, 0x8001_0000, 1, 0x8001_0100),
+    "hmd whose set leads nowhere": struct.pack("<11I", 0x50, 0, 5, 1, 8, 1, 1, 0, 0x7000_0000, 6, 0),
+}
+
+
+@pytest.mark.parametrize("kind", NEAR_MISSES)
+def test_near_misses_are_read_a_few_times_at_most_and_report_progress(tmp_path, monkeypatch, kind):
+    sizes, read = [], Track.read
+    monkeypatch.setattr(Track, "read", lambda *given: sizes.append(len(data := read(*given))) or data)
+    path = write(tmp_path / "near.dat", NEAR_MISSES[kind] * 2000 + bytes(3 * PIECE))
+    shares = list(scan(path))
+    assert not any(isinstance(share, Hit) for share in shares)
+    assert len(shares) > 20 and shares == sorted(shares) and shares[-1] == 1
+    assert sum(sizes) < 5 * path.stat().st_size
+
+
+@pytest.mark.parametrize(
+    "name", ["../../UP.TIM", "..\\UP.TIM", "/ROOT.TIM", "C:UP", "..", "CON", "\x1b[2J\0"]
+)
+def test_a_name_cannot_lead_outside_the_folder(cli, tmp_path, name):
+    image, out = write(tmp_path / "game.iso", discs.iso({"..": {name: TIM}})[0]), tmp_path / "a" / "b" / "out"
+    result = cli("scan", image, "--extract", out)
+    assert result.status == 0 and "\x1b" not in result.out
+    assert [each.parent for each in tmp_path.rglob("*") if each.is_file() and each != image] == [out]
+
+
+def test_extracting_replaces_no_other_file_and_follows_no_link(cli, disc, tmp_path):
+    out = tmp_path / "out"
+    assert [cli("scan", disc, "--extract", out).status for _ in range(2)] == [0, 0]
+    edited = write(out / IN_GAME[0].file_name, "edited")
+    assert "exists already" in cli("scan", disc, "--extract", out).err and edited.read_text() == "edited"
+    assert "cannot be made a folder" in cli("scan", disc, "--extract", edited).err
+    edited.unlink()
+    edited.symlink_to(tmp_path / "outside")
+    assert cli("scan", disc, "--extract", out).status == 2 and not (tmp_path / "outside").exists()
+
+
+def test_looping_and_huge_directories_end(tmp_path):
+    sectors, root = 500, discs.ROOT
+    endless = b"".join(
+        discs.whole_sectors(
+            record(b"LOOP", root, 0xFFFF_FFFF, True)
+            + record(b"NEXT", root + number + 1, 0xFFFF_FFFF, True)
+            + record(b"A.TIM;1", root + sectors, len(TIM))
+        )
+        for number in range(sectors)
+    )
+    (hit,) = hits_in(discs.volume(0xFFFF_FFFF) + endless + TIM, tmp_path)
+    assert hit.name.endswith("A.TIM")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [["dump", "--json"], ["trace"], ["explain", "--pixel", "160,120", "--json"]],
+    ids=lambda words: words[0],
+)
+def test_offset_prints_what_the_loose_file_does(cli, disc, tmp_path, command):
+    inside = cli(*command, disc, "--offset", hex(IN_GAME[0].offset))
+    loose = cli(*command, write(tmp_path / "loose.hmd", HMD))
+    assert inside.status == 0
+    assert inside.out.replace(f"game.cue@{IN_GAME[0].offset:#x}", "loose.hmd") == loose.out
+
+
+@pytest.mark.parametrize(
+    ("command", "out", "index"),
+    [("render", "o.png", 0), ("vram", "o.bin", 1), ("export", "o.png", 1), ("export", "o.glb", 0)],
+)
+def test_offset_writes_what_the_loose_file_does(cli, disc, tmp_path, command, out, index):
+    hit, out = IN_GAME[index], tmp_path / out
+    loose = write(tmp_path / f"game.{hit.format}", GAME[hit.offset :][: hit.size])
+    assert cli(command, loose, "-o", out).status == 0
+    expected = out.read_bytes()
+    out.unlink()
+    assert cli(command, disc, "--offset", hit.offset, "-o", out).status == 0
+    assert out.read_bytes() == expected
+
+
+def test_offset_never_overwrites_the_image(cli, disc):
+    result = cli("vram", disc, "--offset", IN_GAME[1].offset, "-o", disc.with_suffix(".bin"))
+    assert result.status == 2 and hits(disc) == IN_GAME
+
+
+@pytest.mark.parametrize(
+    ("offset", "cause"), [("4", "game.cue@0x4"), ("999999", "has only"), ("x", "0x1000")]
+)
+def test_a_wrong_offset_is_explained(cli, disc, offset, cause):
+    result = cli("dump", disc, "--offset", offset)
+    assert result.status == 2 and cause in result.err
+
+
+def embedded(path, tmp_path):
+    """What a scan cuts out of random bytes around this file."""
+    data = path.read_bytes()
+    offset = 4 * (len(data) % 997)
+    archive = noise(offset) + data + noise(PIECE, len(data))
+    (hit,) = hits_in(archive, tmp_path)
+    assert (hit.format, hit.offset) == (path.suffix[1:].lower(), offset)
+    return archive[offset:][: hit.size]
+
+
+@each("path", "tim/real/*.tim", "hmd/tim/*.tim", "tim/generated/length-*.tim")
+def test_corpus_tims_are_found_whole(path, tmp_path):
+    (found,), original = read_tim(embedded(path, tmp_path)).images, read_tim(path.read_bytes()).images[0]
+    assert not found.pixels.missing and np.array_equal(found.pixels.cells, original.pixels.cells)
+
+
+@each("path", "hmd/*.hmd", "traces/*/*.hmd", "hmd/oddities/*-loop.hmd")
+def test_corpus_hmds_are_found_and_end_within_their_file(path, tmp_path):
+    assert path.read_bytes().startswith(embedded(path, tmp_path))
+
+
+@needs_corpus
+def test_extracted_hmds_trace_as_the_originals(cli, tmp_path):
+    compared = 0
+    for path in sorted(CORPUS.glob("traces/*/*.setup.json")):
+        setup = json.loads(path.read_text())
+        setup.pop("watch", None)  # it can name padding, which no record reaches
+        model = path.parent / setup["model"]
+        if (found := embedded(model, tmp_path)) != model.read_bytes():
+            traces = []
+            for data in (model.read_bytes(), found):
+                write(tmp_path / "model.hmd", data)
+                copy = write(tmp_path / "model.setup.json", json.dumps(setup | {"model": "model.hmd"}))
+                traces.append(cli("trace", copy))
+            assert traces[0].status == 0 and traces[0].out == traces[1].out, path
+            compared += 1
+    assert compared
