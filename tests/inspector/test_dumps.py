@@ -1,11 +1,12 @@
 import gzip
+import lzma
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from formats import psxgpu, vram_dump
+from formats import compression, psxgpu, vram_dump
 from gpu import Gpu
 from gpu.vram import STP_BIT, Rect, blank_vram
 from inspector import snapshots
@@ -288,3 +289,12 @@ def test_explain_names_the_dump_that_a_texel_came_from(cli):
 def test_render_says_that_a_gpu_dump_is_no_model(cli):
     result = cli("render", write(Path("a.psxgpu"), SMALL), "-o", "out.png")
     assert result.status == 2 and "is a GPU dump" in result.err
+
+
+@pytest.mark.parametrize("method", ["zstd", "xz"])
+def test_streams_that_follow_each_other_are_all_read(method):
+    compress = {"zstd": compression.compressed, "xz": lzma.compress}[method]
+    first = np.random.default_rng(1).bytes(600_000)
+    assert (
+        compression.decompressed(method, compress(first) + compress(b"second"), 1 << 20) == first + b"second"
+    )
