@@ -136,7 +136,8 @@ class Links:
     def finding(self, finding: Finding) -> Focus:
         focus = Focus()
         if finding.uploads:
-            focus = replace(self.upload(finding.uploads[-1]), upload=finding.uploads[0])
+            culprit = finding.uploads[0 if finding.uploads[-1].texture.is_dump else -1]
+            focus = replace(self.upload(culprit), upload=finding.uploads[0])
         elif finding.place and finding.offset is not None:
             document, offset = (
                 finding.place.document,

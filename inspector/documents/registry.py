@@ -32,7 +32,7 @@ def format_of(path: Path, data: bytes) -> type[Document] | None:
     by_content = (kind for kind in FORMATS if kind.recognises(data))
     by_extension = (kind for kind in FORMATS if path.suffix.lower() in kind.extensions)
     by_name = next(by_extension, None)
-    if len(data) == vram_dump.SIZE and by_name is None:  # its first pixels could look like any signature
+    if len(data) == vram_dump.SIZE and by_name in (None, VramDumpDocument):  # any signature could be pixels
         return GpuDumpDocument if GpuDumpDocument.recognises(data) else VramDumpDocument
     return next(by_content, None) or by_name
 

@@ -203,7 +203,8 @@ class VramPane(Pane):
         (self.column if is_beside else self._map_column).addWidget(self._line)
         self.preview.set_wide(not is_beside)
         share = _MAP_SHARE_BESIDE if is_beside else _MAP_SHARE_ABOVE
-        if self.session.model is None and len(self.session.workspace.loading.textures) == 1:
+        textures = self.session.workspace.loading.textures
+        if self.session.model is None and len(textures) == 1 and not textures[0].is_dump:
             share = _MAP_SHARE_WITH_ONE_TEXTURE
         room = self.screen().size().width()  # the splitter keeps only the proportion
         self._splitter.setSizes([int(room * share), int(room * (1 - share))])

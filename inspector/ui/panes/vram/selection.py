@@ -196,7 +196,8 @@ def _trouble(texture: Texture, loaded: LoadedVram, is_clut: bool) -> str:
         return f"no {part}"
     if not loaded.has_loaded(block):
         return f"{part} not loaded yet"
-    return f"{part} overwritten" if _is_overwritten(block, loaded) else ""
+    has_dump = any(each.texture.is_dump for each in loaded.uploads)
+    return f"{part} {'differs' if has_dump else 'overwritten'}" if _is_overwritten(block, loaded) else ""
 
 
 def _polygon_sample(polygon: np.void, session: Session) -> Sample:
