@@ -25,7 +25,9 @@ def test_every_code_that_the_source_raises_is_in_the_catalogue():
         text_of(path) for name in ("formats", "inspector") for path in (ROOT / name).rglob("*.py")
     )
     raised = set(
-        re.findall(r'(?:Fault|DriverStop|Finding|fault|about|report)\(\s*(?:\w+,\s*)?"([a-z0-9-]+)"', source)
+        re.findall(
+            r'(?:Fault|DriverStop|Finding|(?<!de)fault|about|report)\(\s*(?:\w+,\s*)?"([a-z0-9-]+)"', source
+        )
     )
     assert len(raised) > 20
     assert raised <= CATALOGUE.keys()

@@ -170,11 +170,6 @@ class Structure:
         present = {region.kind for region in self._regions}
         return [kind for kind in Kind if kind in present]
 
-    @property
-    def extent(self) -> int:
-        """The furthest byte that any record reaches."""
-        return self._reach[-1] if self._reach else 0
-
     def region_at(self, offset: int) -> Region | None:
         """The innermost, where a damaged file's records overlap."""
         after = bisect_right(self._starts, offset)

@@ -13,6 +13,7 @@ from inspector.documents.hmd import HmdDocument
 from inspector.libhmd.memory import Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.libhmd.sorter import Sorter
+from inspector.scan.extent import extent
 from inspector.structure.meanings import details, details_in
 from inspector.structure.tree import Kind
 from inspector.workspace import Workspace
@@ -115,7 +116,7 @@ def test_links_lead_through_mime_and_equipment():
 @pytest.mark.parametrize("last", ["table", "descriptors", "keys"])
 def test_the_extent_ends_where_the_model_does(last):
     data = moving_model(last)
-    assert opened(data + random.Random(1).randbytes(4000)).structure.extent == len(data)
+    assert extent(opened(data + random.Random(1).randbytes(4000)).hmd) == len(data)
 
 
 def test_shared_sections_are_described_once():
