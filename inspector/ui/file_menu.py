@@ -1,6 +1,6 @@
 """Opening and closing files: by dialog, drop, command line, demo or the recent list."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -35,7 +35,7 @@ def dropped_paths(mime: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
 
 
-def _filters(kinds: dict[str, tuple[str, ...]]) -> list[str]:
+def _filters(kinds: Mapping[str, tuple[str, ...]]) -> list[str]:
     return [f"{title} (*{' *'.join(endings)})" for title, endings in kinds.items()]
 
 
