@@ -84,7 +84,8 @@ def step_line(session: Session) -> str:
     if len(session.steps) == 1:
         return ""
     if step.phase is Phase.DONE:
-        return f"{'Frame finished' if session.model or session.drawing else 'All loaded'}. F10 steps from the start."
+        state = "Frame finished" if session.model or session.drawing else "All loaded"
+        return f"{state}. F10 steps from the start."
     noun = _NOUNS.get(step.phase)
     where = f"{noun} {step.number} of {count:,}: " if noun else ""
     return " - ".join(filter(None, (where + step_name(session, step), step_effect(session, step)))).replace(

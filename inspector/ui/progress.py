@@ -43,7 +43,10 @@ def run_with_progress(parent: QWidget, text: str, work: Generator[float, None, R
     finally:
         work.close()
         if dialog:
+            had_the_keyboard = dialog.isActiveWindow()
             dialog.hide()
+            if had_the_keyboard:
+                parent.activateWindow()  # not every desktop hands it back
             dialog.deleteLater()
 
 

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
 
 from inspector.repair.moves import History
 from inspector.session import Session
@@ -13,6 +14,12 @@ ask_for_core_profile()
 def open_window(qtbot, tmp_path):
     """Show the real window with some files open. Windows of one test share their settings."""
 
+    def take_the_keyboard(window):
+        """On a slow machine a progress dialog has come and gone, and Xvfb has no window manager."""
+        window.activateWindow()
+        QApplication.sync()
+        qtbot.waitUntil(lambda: QApplication.activeWindow() is window)
+
     def show(*paths, can_draw=True):
         settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
         window = Window(Session(can_draw=can_draw), settings)
@@ -21,10 +28,11 @@ def open_window(qtbot, tmp_path):
         )
         with qtbot.waitExposed(window):
             window.show_as_saved()
-        window.activateWindow()
-        qtbot.waitUntil(window.isActiveWindow)
+        take_the_keyboard(window)
         window.files.open(paths)
         qtbot.wait(1)
+        if not QApplication.activeModalWidget():
+            take_the_keyboard(window)
         return window
 
     return show
