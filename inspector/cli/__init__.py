@@ -10,7 +10,7 @@ from pathlib import Path
 
 from inspector.cli.common import add_drivers, add_source_options
 from inspector.documents.registry import format_named
-from inspector.errors import InspectorError
+from inspector.errors import COULD_NOT_RUN, InspectorError
 from inspector.kernels import use_cache
 from inspector.text import printable
 
@@ -25,7 +25,6 @@ COMMANDS = {
     "scan": "find the HMDs and TIMs inside a disc image or an archive",
     "export": "write a model as glTF, or a texture as PNG",
 }
-COULD_NOT_RUN = 2
 _INTERRUPTED = 130
 
 
@@ -38,6 +37,8 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
     except InspectorError as error:
         return complain(str(error))
+    except MemoryError:
+        return complain("there is not enough memory for this")
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:
@@ -82,6 +83,9 @@ def _run_window(words: list[str]) -> int:
     add_source_options(parser)
     arguments = parser.parse_intermixed_args(words)
     use_cache()
-    from inspector.ui.application import run
+    try:
+        from inspector.ui.application import run
+    except ImportError as error:  # Qt links to libraries of the system's
+        raise InspectorError(f"the window cannot open: {error}. See docs/install.md") from None
 
     return run(arguments.files, arguments.drivers, format_named(arguments.kind), arguments.offset)

@@ -1,19 +1,23 @@
 """Start the window."""
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QMessageLogContext, QSettings, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
 from inspector import kernels
 from inspector.demos import FIRST_DEMO
 from inspector.documents.base import Document
+from inspector.errors import COULD_NOT_RUN
 from inspector.session import Session
 from inspector.ui.first_start import Compiling
+from inspector.ui.mishaps import Mishaps
+from inspector.ui.overrides import guard_overrides
 from inspector.ui.window import NAME, Window
 from inspector.user_drivers import load_drivers
 
@@ -27,17 +31,40 @@ def ask_for_core_profile() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
 
 
+def _start_qt() -> QApplication:
+    """Without a display Qt aborts the process, and its last message is the only chance to say why."""
+    warnings: list[str] = []
+
+    def listen(kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            cause = next(iter(warnings), message).strip()
+            advice = "The commands in --help need no display"
+            print(f"{NAME}: the window cannot open: {cause}. {advice}", file=sys.stderr, flush=True)
+            os._exit(COULD_NOT_RUN)
+        warnings.append(message)
+
+    qInstallMessageHandler(listen)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    for warning in warnings:
+        print(warning, file=sys.stderr)
+    return application
+
+
 def run(paths: Sequence[Path], drivers: Path | None, kind: type[Document] | None, offset: int | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python would not see Ctrl+C until the next event
     ask_for_core_profile()
-    application = QApplication(sys.argv[:1])
+    guard_overrides()
+    application = _start_qt()
     application.setApplicationName(NAME)
+    application.setDesktopFileName(NAME)
     application.setStyle("Fusion")
     settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, NAME, NAME)
     session = Session(can_draw=kernels.are_compiled())
     if drivers:
         session.workspace.add_drivers(load_drivers(drivers))
     window = Window(session, settings)
+    sys.excepthook = Mishaps(window).report
     window.show_as_saved()
     if not session.can_draw:
         application.aboutToQuit.connect(Compiling(window, session).stop)

@@ -1,5 +1,6 @@
 """What every pane has in common."""
 
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
@@ -84,7 +85,10 @@ class Pane(QWidget):
         if self.is_watched and self._missed and not is_resting:
             self._next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
             missed, self._missed = self._missed, Change(0)
-            hint = self.why_empty()
-            self._hint.setText(hint or "")
-            self._pages.setCurrentWidget(self._hint if hint else self._body)
-            self.refresh(missed)
+            try:
+                hint = self.why_empty()
+                self._hint.setText(hint or "")
+                self._pages.setCurrentWidget(self._hint if hint else self._body)
+                self.refresh(missed)
+            except Exception as error:  # the other panes must still hear of the change
+                sys.excepthook(type(error), error, error.__traceback__)

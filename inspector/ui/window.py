@@ -5,17 +5,19 @@ from typing import TypeVar, cast
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMainWindow, QMenu, QWidget
 
 from inspector.session import Change, Session
 from inspector.ui.docks import Docks
 from inspector.ui.examining import Examining
 from inspector.ui.export_menu import ExportMenu
 from inspector.ui.file_menu import FileMenu, dropped_paths
+from inspector.ui.help_menu import help_entries
 from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.pane import Pane
 from inspector.ui.playback import Playback
 from inspector.ui.stepping import Stepping
+from inspector.ui.theme import icon
 from inspector.ui.widgets import action, ink_icons_again
 
 NAME = "psx-inspector"
@@ -33,12 +35,15 @@ class Window(QMainWindow):
         room = self.screen().availableSize()
         self.resize((room * _SCREEN_SHARE).expandedTo(_SMALL_SCREEN).boundedTo(room))
         self.setAcceptDrops(True)
+        self.setWindowIcon(icon("application"))
         self.docks = Docks(self, session)
         self.layout_menu = LayoutMenu(self, session)
         self.files = FileMenu(self, session, settings, self.layout_menu)
         self.exports = ExportMenu(self, session)
         self.stepping = Stepping(self, session)
         self.playback = Playback(session)
+        self._framing = action(self, "&Frame Selection", self._frame_selection, "Space")
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._yield_the_space_bar)
         self._add_menus()
         self._add_tool_bar()
         self.files.opened.connect(self._favour_what_matters)
@@ -73,13 +78,14 @@ class Window(QMainWindow):
         groups["File"] += [[self.exports.menu.menuAction()]]
         groups["Edit"] += [[self.stepping.go_to]]
         groups["Debug"] += [self.stepping.actions + self.stepping.more, self.playback.entries]
-        groups["View"] += [[action(self, "&Frame Selection", self._frame_selection, "Space")]]
+        groups["View"] += [[self._framing]]
         for pane in self.docks.panes.values():
             for name, actions in pane.menus().items():
                 groups[name].append(list(actions))
         groups["File"] += [[action(self, "&Quit", self.close, "Ctrl+Q")]]
         groups["View"] += [[panes.menuAction(), action(self, "&Reset Layout", self._reset_layout)]]
-        for name in ("File", "Edit", "View", "Debug"):
+        groups["Help"] += [help_entries(self)]
+        for name in ("File", "Edit", "View", "Debug", "Help"):
             menu = self.menuBar().addMenu(f"&{name}")
             for group in groups[name]:
                 menu.addSeparator()
@@ -115,6 +121,12 @@ class Window(QMainWindow):
     def _frame_selection(self) -> None:
         for pane in self.docks.panes.values():
             pane.frame_selection()
+
+    def _yield_the_space_bar(self, _: QWidget | None, focused: QWidget | None) -> None:
+        """A shortcut would win over the button or box that the keyboard has reached."""
+        is_needed = isinstance(focused, QAbstractButton | QComboBox)
+        context = Qt.ShortcutContext
+        self._framing.setShortcutContext(context.WidgetShortcut if is_needed else context.WindowShortcut)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -1,0 +1,62 @@
+"""PySide crashes if an exception leaves a Python method that Qt has called. So none may."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import wraps
+from types import FunctionType
+from typing import Any
+
+from PySide6.QtCore import QModelIndex, QRectF
+from shiboken6 import Shiboken
+
+_GUARDED_PACKAGES = ("inspector.", "pyqtgraph.")
+# Qt has no version of its own of these to fall back on.
+_EMPTY_ANSWERS: dict[str, Callable[[], object]] = {
+    "rowCount": int,
+    "columnCount": int,
+    "index": QModelIndex,
+    "parent": QModelIndex,
+    "boundingRect": QRectF,
+}
+_guards: set[Callable[..., Any]] = set()
+
+
+def guard_overrides() -> None:
+    """Call it after the panes' classes are imported and before any is made, as PySide remembers methods."""
+    for kind in _descendants(Shiboken.Object):
+        if not kind.__module__.startswith(_GUARDED_PACKAGES):
+            continue
+        qt = next(each for each in kind.__mro__ if each.__module__.startswith("PySide6."))
+        own = (each for each in kind.__mro__ if each.__module__.startswith(_GUARDED_PACKAGES))
+        for name in {name for each in own for name in vars(each) if not name.startswith("_")}:
+            method = inspect.getattr_static(kind, name) if hasattr(qt, name) else None
+            if isinstance(method, FunctionType) and method not in _guards:
+                setattr(kind, name, _guarded(method, getattr(qt, name)))
+
+
+def _descendants(kind: type) -> Iterator[type]:
+    children: list[type] = type.__subclasses__(kind)
+    for child in children:
+        yield child
+        yield from _descendants(child)
+
+
+def _guarded(method: FunctionType, inherited: Callable[..., Any]) -> Callable[..., Any]:
+    """After an exception, Qt gets the answer that it would have given itself."""
+
+    @wraps(method)
+    def guard(*arguments: Any, **keywords: Any) -> Any:
+        try:
+            return method(*arguments, **keywords)
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+        if method.__name__ in _EMPTY_ANSWERS:
+            return _EMPTY_ANSWERS[method.__name__]()
+        with suppress(NotImplementedError, TypeError):
+            return inherited(*arguments, **keywords)
+        return None
+
+    _guards.add(guard)
+    return guard
