@@ -1,51 +1,73 @@
-"""How long the heaviest samples take to animate, sort and draw a frame, against the console's 1/60 s."""
+"""A whole frame (animate, sort, draw) over the yardstick's typical-frame, and debugging over a frame."""
 
-import statistics
-import time
-from collections.abc import Callable
-from itertools import count
-from pathlib import Path
+from functools import partial
 
-from benchmarks.rasteriser import CORPUS
-from inspector.kernels import use_cache
+import numpy as np
+
+from benchmarks.measuring import Measure, interleaved, report_times, timed
+from benchmarks.yardstick import CORPUS, time_yardstick
+from inspector.explain.pixel import History
+from inspector.session import Session
+from inspector.steps import Phase, Step
 from inspector.workspace import Workspace
 
-HEAVIEST = ("mime-legs-rpy", "comb-walkrun-switch", "anim-interp", "anim-domes", "mime-triaxes")
-_FRAMES = 120
+HEAVIEST, MOST_RATIO = "mime-legs-rpy", 2.5
+OTHERS = ("comb-walkrun-switch", "anim-interp", "anim-domes", "mime-triaxes")
+_RUNS = 61
+
+_yardstick = partial(time_yardstick, "typical-frame")
 
 
-def frame_runner(path: Path) -> Callable[[], object]:
-    """Each call runs the next frame, as the window does."""
-    use_cache()
-    from inspector.player import Player
+def _session(name: str) -> Session:
+    return Session(Workspace([CORPUS / "traces" / "real" / f"{name}-front.setup.json"]))
 
-    workspace = Workspace([path])
-    assert workspace.model
-    player, numbers = Player(workspace.model.hmd, workspace.setup), count()
+
+def _next_frame(session: Session) -> Measure:
+    def run() -> object:
+        session.go_to_frame(session.timeline.number + 1)
+        return session.moment.picture
+
+    return timed(run)
+
+
+def _step(session: Session, phase: Phase, count: int) -> Measure:
+    """Between the last two steps of a phase, which have the most to draw."""
+    last = session.steps.position(Step(phase, session.steps.counts[phase]))
 
     def run() -> object:
-        frame = player.frame(workspace.setup, next(numbers), workspace.loading.vram.cells)
-        return frame.draw(frame.capture.draw_order)
+        session.step_by(count)
+        return session.moment.picture
 
-    run()
-    return run
+    def seconds() -> float:
+        session.go_to(session.steps.at(last - max(count, 0)))
+        return timed(run)()
+
+    return seconds
 
 
-def seconds(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return time.perf_counter() - start
+def _history(session: Session) -> Measure:
+    """Of the pixel that the most packets cover, among a grid of them."""
+    frame, moment = session.frame, session.moment
+    assert frame
+    columns, rows = (np.linspace(0, size - 1, 17, dtype=int).tolist() for size in frame.screen[2:])
+    pixel = max(((x, y) for x in columns for y in rows), key=lambda each: len(moment.history(*each)))
+    return timed(lambda: History(frame, moment.loaded, moment.drawn, pixel))
 
 
 def main() -> None:
-    runners = {
-        name: frame_runner(CORPUS / "traces" / "real" / f"{name}-front.setup.json") for name in HEAVIEST
+    _yardstick()  # says what is missing, before the corpus is read
+    session = _session(HEAVIEST)
+    debugging = {"a pixel's history": _history(session)} | {
+        f"a step {way}, among {among}": _step(session, phase, count)
+        for among, phase in (("calls", Phase.CALL), ("packets", Phase.DRAW))
+        for way, count in (("on", 1), ("back", -1))
     }
-    rounds = [{name: seconds(run) for name, run in runners.items()} for _ in range(_FRAMES)]
-    for name in HEAVIEST:
-        median = statistics.median(each[name] for each in rounds)
-        print(f"{name:<22}{median * 1000:6.2f} ms  {median * 60:5.2f} of a console frame")
-
-
-if __name__ == "__main__":
-    main()
+    yardstick, frame, *costs = interleaved(
+        _RUNS, _yardstick, _next_frame(_session(HEAVIEST)), *debugging.values()
+    )
+    report_times(HEAVIEST, frame, yardstick, MOST_RATIO)
+    for name, cost in zip(debugging, costs, strict=True):
+        report_times(f"{name} / that frame", cost, frame, 1)
+    yardstick, *costs = interleaved(_RUNS, _yardstick, *(_next_frame(_session(name)) for name in OTHERS))
+    for name, cost in zip(OTHERS, costs, strict=True):
+        report_times(name, cost, yardstick)

@@ -1,24 +1,20 @@
-"""The time and memory to scan a full disc, against the time to read it and take its SHA-256."""
+"""Scanning a full disc, over the time to read it and take its SHA-256."""
 
 import hashlib
 import resource
 import sys
 import tempfile
-import time
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
-from statistics import median
 
 import numpy as np
 
+from benchmarks.measuring import MEGABYTE, in_child, interleaved, report, report_times, timed
 from formats.disc import FRAMINGS, SECTOR
 from formats.tim import write_tim
 from inspector.scan.search import Hit, scan
 
 IMAGE_SIZE, MOST_MEGABYTES, MOST_RATIO = 650 << 20, 300, 3
-_RUNS, _SECTORS_PER_PART, _TIMS_PER_PART = 5, 2048, 6
+_RUNS, _SECTORS_PER_PART, _TIMS_PER_PART = 3, 2048, 6
 _START = b"\0" + b"\xff" * 10 + b"\0\0\2\0\2"  # the sync pattern, a time, and mode 2
 _PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _MODEL = Path(__file__).parents[1] / "resources" / "demos" / "figure.hmd"  # large, and animated
@@ -44,13 +40,7 @@ def write_image(path: Path, models: int) -> int:
     return models + parts * _TIMS_PER_PART
 
 
-def _seconds(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return time.perf_counter() - start
-
-
-def _costs(path: Path, assets: int) -> dict[str, float]:
+def _measure(name: str, path: Path, assets: int) -> None:
     def hash_it() -> None:
         with path.open("rb") as file:
             hashlib.file_digest(file, "sha256")
@@ -58,31 +48,15 @@ def _costs(path: Path, assets: int) -> dict[str, float]:
     def scan_it() -> None:
         assert sum(isinstance(found, Hit) for found in scan(path)) == assets
 
-    runs = [(_seconds(hash_it), _seconds(scan_it)) for _ in range(_RUNS)]
-    return {
-        "assets": assets,
-        "read and hash, s": median(hashed for hashed, _ in runs),
-        "scan, s": median(scanned for _, scanned in runs),
-        "ratio": median(scanned / hashed for hashed, scanned in runs),
-        "peak, MB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _PEAK_UNIT / 2**20,
-    }
-
-
-def measure(models: int = MODELS) -> dict[str, float]:
-    """In a process of its own, so that the peak of memory is the scan's."""
-    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as child:
-        path = Path(folder, "disc.bin")
-        return child.submit(_costs, path, write_image(path, models)).result()
+    scanned, hashed = interleaved(_RUNS, timed(scan_it), timed(hash_it))
+    report_times(f"{name}: time", scanned, hashed, MOST_RATIO)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _PEAK_UNIT
+    report(f"{name}: peak memory, MB", peak / MEGABYTE, MOST_MEGABYTES)
 
 
 def main() -> None:
-    costs, crowded = measure(), measure(MANY_MODELS)
-    print(f"{'models':<20}{MODELS:10}{MANY_MODELS:10}")
-    for name, cost in costs.items():
-        print(f"{name:<20}{cost:10.2f}{crowded[name]:10.2f}")
-    if costs["ratio"] > MOST_RATIO or costs["peak, MB"] >= MOST_MEGABYTES:
-        sys.exit(f"With {MODELS} models the targets are a ratio of {MOST_RATIO} and {MOST_MEGABYTES} MB")
-
-
-if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "disc.bin")
+        for name, models in (("a disc", MODELS), ("a crowded disc", MANY_MODELS)):
+            # In a process of its own, so that the peak of memory is this scan's.
+            in_child(_measure, f"{name} with {models} models", path, write_image(path, models))

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from benchmarks.rasteriser import load_stream
+from benchmarks.yardstick import load_stream
 from formats.hmd.type_word import TypeWord
 from formats.hmd.writer import HmdWriter
 from gpu import Gpu

@@ -1,0 +1,47 @@
+"""The timing and the reporting that all sections share."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from statistics import median
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Measure = Callable[[], float]
+MEGABYTE = 1 << 20
+
+
+class Unavailable(Exception):
+    """This machine lacks something that a section needs."""
+
+
+def timed(run: Callable[[], object]) -> Measure:
+    def seconds() -> float:
+        start = time.perf_counter()
+        run()
+        return time.perf_counter() - start
+
+    return seconds
+
+
+def interleaved(runs: int, *measures: Measure) -> list[float]:
+    """The median of each. They take turns, so a busy spell slows all alike. A first round warms up."""
+    _, *rounds = ([measure() for measure in measures] for _ in range(1 + runs))
+    return [median(column) for column in zip(*rounds, strict=True)]
+
+
+def in_child(run: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    with ProcessPoolExecutor(1, get_context("spawn")) as child:
+        return child.submit(run, *args, **kwargs).result()
+
+
+def report(name: str, figure: float, most: float | None = None, detail: str = "") -> None:
+    target = "" if most is None else f"at most {most:<5g}{'met' if figure <= most else 'MISSED'}"
+    print(f"  {name:<52}{figure:8.2f}  {target:<21}{detail}".rstrip(), flush=True)
+
+
+def report_times(name: str, seconds: float, against: float, most: float | None = None) -> None:
+    report(name, seconds / against, most, f"{seconds * 1000:,.2f} ms / {against * 1000:,.2f} ms")

@@ -1,0 +1,59 @@
+"""Starting the program, each time as a new process."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+from benchmarks.measuring import Unavailable, interleaved, report, report_times, timed
+from inspector import kernels
+
+MOST_RATIO, MOST_COMPILING_SECONDS = 2.5, 60
+_RUNS, _COMPILES, _PATIENCE_SECONDS = 7, 3, 300
+_IMPORTS = "import os, PySide6.QtWidgets, pyqtgraph, OpenGL.GL, numba; os._exit(0)"
+_HAS_OPENGL = """
+from PySide6.QtGui import QGuiApplication
+from inspector.ui.application import ask_for_core_profile
+from inspector.ui.panes.view.gl_canvas import why_no_opengl
+ask_for_core_profile()
+application = QGuiApplication()
+raise SystemExit(why_no_opengl())
+"""
+
+
+def _python(home: Path, cache: int, *words: str) -> None:
+    """With settings, kernels and bytecode of its own, whatever the user's environment says of them."""
+    environment = os.environ | {
+        "PSX_INSPECTOR_CACHE": str(home / f"kernels-{cache}"),
+        "XDG_CONFIG_HOME": str(home / "settings"),
+        "PYTHONPYCACHEPREFIX": str(home / "bytecode"),
+        "PYTHONDONTWRITEBYTECODE": "",
+    }
+    subprocess.run(
+        [sys.executable, *words],
+        cwd=kernels.ROOT,
+        env=environment,
+        stdout=subprocess.DEVNULL,
+        timeout=_PATIENCE_SECONDS,
+        check=True,
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        python = partial(_python, Path(folder))
+        try:
+            python(0, "-c", _HAS_OPENGL)
+        except subprocess.CalledProcessError:
+            raise Unavailable("there is no display with OpenGL 3.3: try xvfb-run") from None
+        compiles = (timed(partial(python, cache, "-m", kernels.__name__))() for cache in range(_COMPILES))
+        report("the cold compile, s", median(compiles), MOST_COMPILING_SECONDS)
+        picture, imports = interleaved(
+            _RUNS,
+            timed(partial(python, 0, "-m", "benchmarks.first_picture")),
+            timed(partial(python, 0, "-c", _IMPORTS)),
+        )
+        report_times("to the first picture / importing the libraries", picture, imports, MOST_RATIO)
