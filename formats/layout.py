@@ -81,12 +81,12 @@ class Records:
     def within(self, data: bytes) -> "Records":
         """Only the records that lie wholly inside `data`."""
         room = (len(data) - self.offset) // self.layout.itemsize if self.offset >= 0 else 0
-        return Records(self.offset, self.layout, max(0, min(self.count, room)))
+        return Records(max(0, min(self.offset, len(data))), self.layout, max(0, min(self.count, room)))
 
     def read(self, data: bytes) -> Table:
         """A view of the records that lie inside `data`."""
-        count = self.within(data).count
-        return np.frombuffer(data, self.layout, count, self.offset if count else 0)
+        inside = self.within(data)
+        return np.frombuffer(data, self.layout, inside.count, inside.offset)
 
     def fields(self, data: bytes, touching: range | None = None) -> Iterator[Field]:
         """The fields of the first record, as far as `data` goes."""

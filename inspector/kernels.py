@@ -27,9 +27,10 @@ def use_cache() -> Path:
     """Call this before numba is imported.
 
     Numba notices edits only to a kernel's own file, not to the files that it calls into,
-    so the folder is named after all of them.
+    so the folder is named after all of them. Nor does it notice that bounds are now to be checked.
     """
-    digest = hashlib.sha256(f"{sys.version} {version('numba')} {ROOT}".encode(errors="replace"))
+    build = f"{sys.version} {version('numba')} {ROOT} {os.environ.get('NUMBA_BOUNDSCHECK', '')}"
+    digest = hashlib.sha256(build.encode(errors="replace"))
     for source in sorted(path for package in _KERNEL_PACKAGES for path in (ROOT / package).rglob("*.py")):
         digest.update(f"{source.stat().st_mtime_ns} {source.stat().st_size}".encode())
     name = _FOLDER_PREFIX + digest.hexdigest()[:16]
