@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.measuring import Measure, interleaved, report_times, timed
 from benchmarks.yardstick import CORPUS, time_yardstick
 from inspector.explain.pixel import History
+from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.steps import Phase, Step
 from inspector.workspace import Workspace
 
 HEAVIEST, MOST_RATIO = "mime-legs-rpy", 2.5

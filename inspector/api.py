@@ -76,7 +76,7 @@ class Assets:
         if workspace.model is None:
             raise InspectorError("a frame needs an HMD or a setup file, and none is open")
         use_cache()
-        from inspector.player import Player
+        from inspector.playing.player import Player
 
         player = Player(workspace.model.hmd, workspace.setup, workspace.drivers)
         frame = player.frame(workspace.setup, number, self.vram)

@@ -8,26 +8,26 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from inspector.breakpoints import Breakpoint
 from inspector.checks.catalogue import SEVERITIES
+from inspector.debugging.breakpoints import Breakpoint
+from inspector.debugging.focus import Focus
+from inspector.debugging.links import Links
 from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
-from inspector.focus import Focus
 from inspector.libhmd.capture import Capture
-from inspector.libhmd.exported import draws_packets
+from inspector.libhmd.driver_table import draws_packets
 from inspector.libhmd.setup import Setup
-from inspector.links import Links
-from inspector.mesh import Mesh, Posed
-from inspector.moment import Moment, model_frame
-from inspector.shape import Shape, WhatIf
-from inspector.steps import Phase, Step, Steps
-from inspector.timeline import Timeline
+from inspector.playing.moment import Moment, model_frame
+from inspector.playing.steps import Phase, Step, Steps
+from inspector.playing.timeline import Timeline
+from inspector.shapes.mesh import Mesh, Posed
+from inspector.shapes.shape import Shape, WhatIf
 from inspector.vram.profiles import Profile
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
-    from inspector.drawing import Drawing
-    from inspector.frame import Frame
+    from inspector.playing.drawing import Drawing
+    from inspector.playing.frame import Frame
 
 
 class Change(Flag):

@@ -19,12 +19,12 @@ from inspector.findings import Finding
 from inspector.libhmd.setup import Setup
 from inspector.loading import Loading
 from inspector.progress import finished
-from inspector.project import Project, project_file_of, read_project
+from inspector.projects.settings import Project, project_file_of, read_project
 from inspector.repair.moves import History, Moves
 from inspector.scan.container import files_of
 from inspector.scan.search import bytes_at
-from inspector.setup_file import looks_like_setup
-from inspector.setups import Setups
+from inspector.setups.chosen import Setups
+from inspector.setups.file import looks_like_setup
 from inspector.vram.profiles import MADNIGHT, NO_PROFILE, Area, Profile
 from inspector.vram.textures import Place
 

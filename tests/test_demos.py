@@ -9,7 +9,7 @@ from formats.hmd.writer import HmdWriter, words
 from inspector.libhmd.motion.length import sequence_length
 from inspector.libhmd.setup import AnimationEvent, MimeEvent, Setup
 from inspector.libhmd.sorter import Sorter
-from inspector.mesh import angles
+from inspector.shapes.mesh import angles
 from inspector.workspace import Workspace
 from scripts.demos.__main__ import DEMOS, demo_files
 from scripts.demos.figure.build import SETUP

@@ -13,13 +13,13 @@ from gpu import gp0
 from inspector.budget import instructions
 from inspector.budget.costs import COST, Amounts, Budget, Cost
 from inspector.budget.gpu_time import fill_ticks, gpu_time
-from inspector.drawing import Drawing
-from inspector.frame import Frame
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.capture import NONE, Capture, Fate, Indices
+from inspector.playing.drawing import Drawing
+from inspector.playing.frame import Frame
 
-_POLYGON_DRIVERS = exported.INDEPENDENT | exported.SHARED
-_MEASURED = _POLYGON_DRIVERS | exported.IDLE | exported.IMAGES | {PRECALCULATION}
+_POLYGON_DRIVERS = driver_table.INDEPENDENT | driver_table.SHARED
+_MEASURED = _POLYGON_DRIVERS | driver_table.IDLE | driver_table.IMAGES | {PRECALCULATION}
 _DO_NOTHING = 0
 _TAG_WORDS = 1
 _GROUND_TRIANGLE_BYTES, _TEXTURED_GROUND_TRIANGLE_BYTES = 480, 1280  # Sony's bug: 20 and 32 would do
@@ -104,7 +104,7 @@ def _add_precalculations(calls: Table, capture: Capture, drivers: Indices) -> No
 def _add_bytes(calls: Table, capture: Capture, drivers: Indices) -> None:
     packets = capture.packets
     kinds = drivers[packets["call"]]
-    is_preset = np.isin(kinds, list(exported.INDEPENDENT)) & (kinds & PST != 0)  # linked where it lies
+    is_preset = np.isin(kinds, list(driver_table.INDEPENDENT)) & (kinds & PST != 0)  # linked where it lies
     needed = np.where(is_preset, 0, (_TAG_WORDS + packets["length"]) * WORD)
     stride = np.where(kinds & TME, _TEXTURED_GROUND_TRIANGLE_BYTES, _GROUND_TRIANGLE_BYTES)
     taken = np.where(np.isin(kinds, list(ground.TYPES)) & (packets["corner_count"] == 3), stride, needed)

@@ -9,7 +9,7 @@ from gpu.observe import survey
 from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH
 from inspector.budget import texture_caches
 from inspector.budget.costs import Amounts
-from inspector.gp0_commands import Column, Commands, latest
+from inspector.playing.gp0_commands import Column, Commands, latest
 
 # Pairs are the least and the most. For a pixel, they are a model's figure and a console's where both exist.
 _OPAQUE_PIXEL, _BLENDED_PIXEL, _SLOW_PIXEL = (1, 1.08), (1.5, 1.63), (2, 2)

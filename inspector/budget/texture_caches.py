@@ -5,7 +5,7 @@ import numpy as np
 from gpu import gp0
 from gpu.vram import VRAM_WIDTH
 from inspector.budget.costs import Amounts
-from inspector.gp0_commands import Column, Commands, Flags, latest
+from inspector.playing.gp0_commands import Column, Commands, Flags, latest
 
 # By a texture page's two depth bits.
 _PALETTE_ENTRIES = np.array([16, 256, 0, 0])

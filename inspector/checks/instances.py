@@ -8,7 +8,7 @@ import numpy as np
 from formats.fr3.layouts import FIRST_WITH_FULL_NORMALS, NO_MATRIX
 from formats.fr3.unpack import ABORT_LIMIT, normal_matrices
 from formats.layout import Fault
-from inspector.mesh import Floats, angles
+from inspector.shapes.mesh import Floats, angles
 from inspector.text import counted
 from inspector.tie.scenery import Instance, Scenery
 

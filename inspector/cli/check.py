@@ -9,12 +9,12 @@ from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 
-from inspector.batch import check_paths
 from inspector.cli.common import add_json_flag, finding_line, print_json
 from inspector.documents.base import Document
 from inspector.documents.scene import ManifestDocument
 from inspector.errors import InspectorError
 from inspector.findings import Finding
+from inspector.projects.batch import check_paths
 from inspector.text import counted, printable
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}

@@ -15,13 +15,13 @@ from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import FORMATS, format_named
 from inspector.errors import InspectorError
 from inspector.findings import Finding
-from inspector.setup_file import MAX_FRAMES
+from inspector.setups.file import MAX_FRAMES
 from inspector.text import printable
 from inspector.user_drivers import load_drivers
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
-    from inspector.player import Player
+    from inspector.playing.player import Player
 
 
 def whole_number(text: str) -> int:
@@ -96,7 +96,7 @@ def open_frame_inputs(arguments: argparse.Namespace) -> "tuple[Workspace, Player
     if arguments.frame >= MAX_FRAMES:
         raise InspectorError(f"--frame {arguments.frame:,}: the limit is {MAX_FRAMES - 1:,}")
     workspace, model = open_model(arguments, *arguments.textures)
-    from inspector.player import Player
+    from inspector.playing.player import Player
 
     return workspace, Player(model.hmd, workspace.setup, workspace.drivers)
 

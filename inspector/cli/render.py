@@ -8,7 +8,7 @@ from inspector.errors import InspectorError
 from inspector.files import write_whole
 from inspector.libhmd.motion.length import sequence_length
 from inspector.pictures import MAX_FILM_PIXELS, film_bytes, screen_image
-from inspector.setup_file import MAX_FRAMES
+from inspector.setups.file import MAX_FRAMES
 
 _ALL = "all"
 

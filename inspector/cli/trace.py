@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     workspace, model = open_model(arguments)
     from inspector.libhmd.sorter import Sorter
-    from inspector.trace import frame_json, recorded_frames
+    from inspector.playing.trace import frame_json, recorded_frames
 
     sorter, faults = Sorter(model.hmd, workspace.setup, workspace.drivers), dict[Fault, None]()
     # A frame at a time, so that a long trace needs no more memory than a short one.

@@ -8,9 +8,9 @@ from typing import Any, ClassVar
 
 from formats.layout import Fault
 from inspector.findings import Finding
-from inspector.geometry import Geometry
 from inspector.normals.examination import examine
 from inspector.normals.results import Examination
+from inspector.shapes.geometry import Geometry
 from inspector.structure.tree import Node, Structure
 from inspector.text import printable
 from inspector.vram.textures import Place, Texture

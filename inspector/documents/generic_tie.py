@@ -10,7 +10,7 @@ from formats.fr3.layouts import NORMAL_LENGTH
 from formats.generic_tie import HEADER, read_generic_tie
 from formats.layout import Records
 from inspector.documents.base import Document
-from inspector.mesh import Floats
+from inspector.shapes.mesh import Floats
 from inspector.structure.tree import Kind, Node
 from inspector.vram.textures import Texture
 

@@ -12,12 +12,12 @@ from gpu.vram import Rect
 from inspector.checks.hmd import library_faults
 from inspector.documents.base import Document
 from inspector.findings import Finding
-from inspector.geometry import Geometry
 from inspector.libhmd.rest_pose import RestPose, rest_pose
 from inspector.libhmd.setup import Setup
-from inspector.mesh import Mesh, model_mesh
 from inspector.normals.model_units import model_normals
-from inspector.opening_view import opening_setup
+from inspector.setups.opening_view import opening_setup
+from inspector.shapes.geometry import Geometry
+from inspector.shapes.mesh import Mesh, model_mesh
 from inspector.structure.hmd import add_hmd
 from inspector.structure.tree import Node
 from inspector.vram.textures import Block, Texture

@@ -12,7 +12,7 @@ from formats.fr3.unpack import check_level
 from inspector.checks.instances import instance_faults
 from inspector.documents.base import Document
 from inspector.findings import Finding
-from inspector.geometry import Geometry
+from inspector.shapes.geometry import Geometry
 from inspector.structure.level import Parts, add_level
 from inspector.structure.tree import Node
 from inspector.tie.geometry import level_geometry

@@ -10,8 +10,8 @@ import numpy as np
 from formats import meshbin
 from formats.layout import Fault, FormatError
 from inspector.documents.base import Document
-from inspector.geometry import Geometry
 from inspector.madnight.mesh import mesh_geometry
+from inspector.shapes.geometry import Geometry
 from inspector.structure.tree import Kind, Node
 from inspector.vram.textures import Texture
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from gpu import Gpu
 from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, Cells, Pixels, Value, fetch, texture_rgba
-from inspector.drawing import Drawing
 from inspector.dumps.display import Display
 from inspector.dumps.recording import Carry, Recording, Sent
-from inspector.snapshots import Snapshots
+from inspector.playing.drawing import Drawing
+from inspector.playing.snapshots import Snapshots
 from inspector.vram.loaded import TRUE_COLOUR
 from inspector.vram.profiles import Area
 

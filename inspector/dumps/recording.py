@@ -13,8 +13,8 @@ from formats.psxgpu import GpuDump, Mark
 from gpu import gp0
 from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, WHOLE_VRAM, Rect
 from inspector.dumps.display import RESET, RESET_COMMANDS, Display, command_of
-from inspector.gp0_commands import Commands, latest
 from inspector.libhmd.capture import NONE, Indices
+from inspector.playing.gp0_commands import Commands, latest
 
 _SNAPSHOT_WORDS = 3 + VRAM_WIDTH * VRAM_HEIGHT // 2
 _SETTINGS_AT_RESET = np.arange(gp0.DRAW_MODE, gp0.MASK_SETTING + 1, dtype=np.uint32) << gp0.OPCODE_SHIFT

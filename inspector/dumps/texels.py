@@ -4,8 +4,8 @@ import numpy as np
 
 from gpu import gp0
 from gpu.observe import texturing
-from inspector.drawing import Drawing
 from inspector.libhmd.capture import POLYGON
+from inspector.playing.drawing import Drawing
 
 _LAST_TEXEL = 255
 

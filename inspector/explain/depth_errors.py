@@ -13,10 +13,10 @@ from formats.layout import Table
 from gpu import gp0
 from gpu.observe import spans, survey
 from gpu.vram import STP_BIT, VRAM_WIDTH
-from inspector.camera import Doubles
 from inspector.errors import InspectorError
-from inspector.frame import Frame
 from inspector.libhmd.capture import NONE, Capture, Indices
+from inspector.playing.frame import Frame
+from inspector.setups.camera import Doubles
 
 Mask = NDArray[np.bool_]
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from formats.layout import Table
 from gte import registers as r
 from inspector.libhmd.capture import NONE, Capture, Fate, Indices
-from inspector.mesh import moved
+from inspector.shapes.mesh import moved
 from inspector.text import counted
 
 GPU_MAX_WIDTH, GPU_MAX_HEIGHT = 1023, 511  # of one triangle

@@ -11,7 +11,7 @@ from inspector.libhmd.capture import Capture
 from inspector.libhmd.memory import LOAD_ADDRESS
 
 if TYPE_CHECKING:
-    from inspector.replay import GteCommand
+    from inspector.playing.replay import GteCommand
 
 Section = tuple[str, list[str]]
 

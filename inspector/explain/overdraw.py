@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu.observe import survey
-from inspector.drawing import Drawing
 from inspector.libhmd.capture import Indices
+from inspector.playing.drawing import Drawing
 
 
 @dataclass(frozen=True, eq=False)

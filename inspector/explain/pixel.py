@@ -17,7 +17,7 @@ from inspector.vram.loaded import LoadedVram
 
 if TYPE_CHECKING:  # these import numba, which a window with only textures must not
     from gpu.observe import PixelEvent, Texel
-    from inspector.drawing import Drawing
+    from inspector.playing.drawing import Drawing
 
 Point = tuple[int, int]
 Section = tuple[str, list[str]]

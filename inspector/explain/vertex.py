@@ -8,8 +8,8 @@ import numpy as np
 from formats.fr3.layouts import NORMAL_LENGTH
 from formats.fr3.unpack import PACKED_LIMIT, normal_word
 from inspector.libhmd.capture import NONE
-from inspector.mesh import Floats, Mesh
-from inspector.shape import Shape
+from inspector.shapes.mesh import Floats, Mesh
+from inspector.shapes.shape import Shape
 from inspector.tie.geometry import UPRIGHT
 from inspector.tie.shine import shine_uv
 

@@ -7,10 +7,10 @@ import numpy as np
 from formats.hmd import mime
 from formats.hmd.model import Hmd
 from formats.hmd.type_word import ADV, DIV, FOG, Category
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.memory import Memory
 from inspector.libhmd.motion.animation import Animation
-from inspector.motion_choices import weight_arrays
+from inspector.setups.motion_choices import weight_arrays
 
 
 def losses(hmd: Hmd) -> Iterator[str]:
@@ -36,7 +36,7 @@ def losses(hmd: Hmd) -> Iterator[str]:
         (any(each.section("weights") is None for each in bent), "joint MIMe whose weights the program sets"),
         (any(True for _ in strays), "tracks that animate anything but coordinates and MIMe weights"),
         (
-            any(k.driver not in exported.ALL and not k.is_polygon for k in kinds),
+            any(k.driver not in driver_table.ALL and not k.is_polygon for k in kinds),
             "primitives of unknown types",
         ),
     ):

@@ -16,7 +16,7 @@ from inspector.export import motion
 from inspector.export.materials import Materials, Paint
 from inspector.export.space import METRES_PER_UNIT, UPRIGHT, linear_colours
 from inspector.libhmd.capture import NONE, Indices
-from inspector.mesh import stored_vectors
+from inspector.shapes.mesh import stored_vectors
 
 _ANTICLOCKWISE = [0, 2, 1]
 _WINDOW_BITS = 0xFFFFF

@@ -19,7 +19,7 @@ from inspector.libhmd.motion.joint_mime import joints
 from inspector.libhmd.motion.length import sequence_length
 from inspector.libhmd.motion.weights import weights_id, weights_of
 from inspector.libhmd.setup import AnimationEvent, Setup
-from inspector.motion_choices import WeightArray, weight_arrays
+from inspector.setups.motion_choices import WeightArray, weight_arrays
 
 MAX_SEQUENCES, MAX_MORPHS = 256, 256
 MAX_SAMPLES = 1 << 21  # coordinates times frames, over all sequences

@@ -4,7 +4,7 @@ from formats.hmd.type_word import COL, IIP
 from gte import registers as r
 from gte.arithmetic import wrap
 from gte.jit import routine
-from inspector.libhmd.exported import Bug
+from inspector.libhmd.driver_table import Bug
 from inspector.libhmd.geometry import load_vector, shade
 from inspector.libhmd.machine import Record
 

@@ -8,7 +8,7 @@ import numpy as np
 from formats.hmd.model import Hmd, Primitive
 from formats.layout import S16, Fault, Records, Table
 from gte.registers import SLOT_COUNT, H
-from inspector.libhmd import drivers, exported
+from inspector.libhmd import driver_table, drivers
 from inspector.libhmd.capture import MAX_PACKETS, MAX_POLYGONS, Capture
 from inspector.libhmd.drivers import user
 from inspector.libhmd.machine import MAX_PROJECTIONS, OVER_THE_LIMIT, RUNNING
@@ -33,7 +33,7 @@ class Sorter:
         self.runtime.animation.start()
         self._drivers = [bound[primitive.offset][0] for _, primitive in hmd.calls]
         self._has_driver = tuple(bound[primitive.offset][1] for _, primitive in hmd.calls)
-        self._only_draws = [exported.only_draws(primitive) for _, primitive in hmd.calls]
+        self._only_draws = [driver_table.only_draws(primitive) for _, primitive in hmd.calls]
         self._calls_of_block = {b: hmd.calls_of_block(b) for b, chain in enumerate(hmd.blocks) if chain}
         self._calls_of_block.setdefault(len(hmd.blocks) - 1, range(len(hmd.calls), len(hmd.calls)))
 

@@ -8,10 +8,10 @@ from formats.meshbin import UNUSED, Meshbin, used_slots
 from formats.tim import split_palettes
 from gpu.vram import PAGE_TEXELS, Cells, Rect, clut_position, fetch, texture_rgba
 from gte.fixed import ONE
-from inspector.geometry import WHOLE_MESH, Geometry, Look, Material, StoredNormals, Unit
 from inspector.libhmd.capture import NONE, Indices
 from inspector.madnight.addressing import engine_addressing
-from inspector.mesh import Mesh
+from inspector.shapes.geometry import WHOLE_MESH, Geometry, Look, Material, StoredNormals, Unit
+from inspector.shapes.mesh import Mesh
 from inspector.vram.textures import Texture
 
 _QUAD, _TRIANGLE = np.array([[0, 1, 2], [1, 3, 2]]), np.array([0, 2, 3])

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inspector.geometry import StoredNormals, Unit
 from inspector.libhmd.capture import NONE, Indices
 from inspector.normals.causes import Cause
 from inspector.normals.directions import direction_verdicts
 from inspector.normals.references import Corners, corners_of, in_range
 from inspector.normals.topology import Mask, Reals, normalised
 from inspector.normals.values import is_good, value_causes
+from inspector.shapes.geometry import StoredNormals, Unit
 from inspector.text import counted
 
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from formats.fr3.layouts import NORMAL_LENGTH as BYTE_LENGTH
 from formats.layout import Fault
-from inspector.geometry import WHOLE_MESH, Geometry, StoredNormals
 from inspector.libhmd.capture import NONE, Indices
-from inspector.mesh import Floats
 from inspector.normals.causes import Cause
 from inspector.normals.diagnosis import Diagnosis, diagnose, measured
 from inspector.normals.results import Examination, Measurement
 from inspector.normals.topology import Reals, members, normalised, row_numbers
+from inspector.shapes.geometry import WHOLE_MESH, Geometry, StoredNormals
+from inspector.shapes.mesh import Floats
 from inspector.text import counted, printable
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ import numpy as np
 
 from formats.hmd.type_word import BOT, Category
 from gte.fixed import ONE
-from inspector.geometry import StoredNormals, Unit
 from inspector.libhmd.capture import NONE
-from inspector.mesh import Mesh, Posed, stored_vectors
+from inspector.shapes.geometry import StoredNormals, Unit
+from inspector.shapes.mesh import Mesh, Posed, stored_vectors
 
 
 def model_normals(posed: Posed, mesh: Mesh) -> StoredNormals:

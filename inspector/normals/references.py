@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 
-from inspector.geometry import Unit
 from inspector.libhmd.capture import Indices
 from inspector.normals.topology import (
     Mask,
@@ -17,6 +16,7 @@ from inspector.normals.topology import (
     sums_by,
     surface_of,
 )
+from inspector.shapes.geometry import Unit
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from inspector.libhmd.capture import Indices
-from inspector.mesh import Floats
+from inspector.shapes.mesh import Floats
 
 if TYPE_CHECKING:
     from inspector.findings import Finding

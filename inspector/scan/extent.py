@@ -4,7 +4,7 @@ from formats.hmd import layouts
 from formats.hmd.model import Hmd, Primitive
 from formats.hmd.polygons import polygon_runs
 from formats.layout import WORD
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.structure.hmd_primitives import Contents
 
 
@@ -26,7 +26,7 @@ def extent(hmd: Hmd) -> int:
 
 def _is_misread(hmd: Hmd, primitive: Primitive) -> bool:
     """Without a driver a type can mean anything. Polygons that run into another section are not polygons."""
-    if not primitive.type or not primitive.type.is_polygon or primitive.type.driver in exported.ALL:
+    if not primitive.type or not primitive.type.is_polygon or primitive.type.driver in driver_table.ALL:
         return False
     sections = [primitive.header.section(word) or 0 for word in range(len(primitive.header.words))]
     return any(run.offset < start < run.end for run in polygon_runs(hmd, primitive) for start in sections)

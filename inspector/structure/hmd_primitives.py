@@ -9,7 +9,7 @@ from formats.hmd.polygons import highest_index, polygon_runs
 from formats.hmd.type_word import ANIMATION, QUAD, Category
 from formats.layout import HEX32, WORD, Layout, Records, layout
 from gpu.vram import Rect
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.structure.hmd_animation import Tracks
 from inspector.structure.hmd_envmap import map_nodes
 from inspector.structure.hmd_equipment import Equipment
@@ -45,7 +45,7 @@ class Contents:
         node = Node(
             primitive.name, Kind.PRIMITIVE, [Records(primitive.offset, layouts.PRIMITIVE)], calls=calls
         )
-        if primitive.type is None or primitive.type.driver not in exported.ALL:
+        if primitive.type is None or primitive.type.driver not in driver_table.ALL:
             node.note = "no driver"
         for meaning, name in (("vertex", "vertices"), ("normal", "normals")):
             is_shared_polygon = primitive.type and primitive.type.is_shared and primitive.type.is_polygon

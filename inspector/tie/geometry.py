@@ -10,9 +10,9 @@ from formats.fr3.layouts import NO_MATRIX, NORMAL_LENGTH, VERTEX
 from formats.fr3.reader import Level
 from formats.fr3.unpack import NOT_WIND, PACKED_LIMIT, normal_matrices, normal_word
 from formats.layout import Table, offset_of
-from inspector.geometry import Geometry, Look, Material, StoredNormals, Unit
 from inspector.libhmd.capture import NONE, Indices
-from inspector.mesh import Floats, Mesh
+from inspector.shapes.geometry import Geometry, Look, Material, StoredNormals, Unit
+from inspector.shapes.mesh import Floats, Mesh
 from inspector.tie.scenery import Scenery
 
 UPRIGHT = np.array([1, -1, -1], np.float32)  # a level's y is up, and ours is down

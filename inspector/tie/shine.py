@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from inspector.camera import Doubles, Orbit
-from inspector.mesh import Floats
+from inspector.setups.camera import Doubles, Orbit
+from inspector.shapes.mesh import Floats
 
 _BYTE_UNIT = 127  # what the custom-level builder stores for a component of 1
 _PACKED_PER_BYTE, _PACKED_UNIT = 4, 511

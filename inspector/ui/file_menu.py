@@ -18,8 +18,8 @@ from inspector.scan.container import is_cue
 from inspector.session import Change, Session
 from inspector.text import printable
 from inspector.ui.dialogs import complain
-from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.progress import Cancelled, in_background, run_with_progress
+from inspector.ui.repair_menu import RepairMenu
 from inspector.ui.widgets import action
 from inspector.user_drivers import load_drivers
 from inspector.watcher import Watcher
@@ -56,7 +56,7 @@ class FileMenu(QObject):
     opened = Signal()
     scan_asked = Signal(Path)
 
-    def __init__(self, window: QWidget, session: Session, settings: QSettings, layout: LayoutMenu) -> None:
+    def __init__(self, window: QWidget, session: Session, settings: QSettings, layout: RepairMenu) -> None:
         super().__init__(window)
         self._layout = layout
         self._window, self._session, self._settings = window, session, settings

@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
-from inspector.focus import Focus
+from inspector.debugging.focus import Focus
 from inspector.session import Change, Session
 from inspector.ui.widgets import plain_label
 

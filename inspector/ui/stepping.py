@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QSizePolicy, QWidget
 
-from inspector.breakpoints import find_stop
-from inspector.destinations import HELP, go_to_typed
+from inspector.debugging.breakpoints import find_stop
+from inspector.debugging.destinations import HELP, go_to_typed
+from inspector.debugging.narration import step_line
 from inspector.errors import InspectorError
-from inspector.narration import step_line
+from inspector.playing.steps import Step
 from inspector.session import Change, Session
-from inspector.steps import Step
 from inspector.text import printable
 from inspector.ui.dialogs import complain
 from inspector.ui.progress import Cancelled, run_with_progress

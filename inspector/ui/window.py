@@ -13,9 +13,9 @@ from inspector.ui.examining import Examining
 from inspector.ui.export_menu import ExportMenu
 from inspector.ui.file_menu import FileMenu, dropped_paths
 from inspector.ui.help_menu import help_entries
-from inspector.ui.layout_menu import LayoutMenu
 from inspector.ui.pane import Pane
 from inspector.ui.playback import Playback
+from inspector.ui.repair_menu import RepairMenu
 from inspector.ui.stepping import Stepping
 from inspector.ui.theme import icon
 from inspector.ui.widgets import action, ink_icons_again
@@ -37,8 +37,8 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("application"))
         self.docks = Docks(self, session)
-        self.layout_menu = LayoutMenu(self, session)
-        self.files = FileMenu(self, session, settings, self.layout_menu)
+        self.repair_menu = RepairMenu(self, session)
+        self.files = FileMenu(self, session, settings, self.repair_menu)
         self.exports = ExportMenu(self, session)
         self.stepping = Stepping(self, session)
         self.playback = Playback(session)
@@ -73,7 +73,7 @@ class Window(QMainWindow):
         panes.addActions([dock.toggleViewAction() for dock in self.docks.docks.values()])
         groups: dict[str, list[list[QAction]]] = defaultdict(list)
         groups["File"] += self.files.groups
-        for name, entries in self.layout_menu.menus.items():
+        for name, entries in self.repair_menu.menus.items():
             groups[name].append(entries)
         groups["File"] += [[self.exports.menu.menuAction()]]
         groups["Edit"] += [[self.stepping.go_to]]
@@ -142,7 +142,7 @@ class Window(QMainWindow):
         self.files.open_soon(dropped_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.layout_menu.may_close(self.session.workspace.documents):
+        if not self.repair_menu.may_close(self.session.workspace.documents):
             event.ignore()
             return
         self.examining.stop()

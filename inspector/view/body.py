@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from formats.layout import Table
-from inspector.geometry import Look
 from inspector.libhmd.capture import Indices
-from inspector.mesh import Floats
+from inspector.shapes.geometry import Look
+from inspector.shapes.mesh import Floats
 from inspector.tie.shine import quantised
 from inspector.view.passes import Pass, passes
 from inspector.view.shading import Facing, Shading, striped_map

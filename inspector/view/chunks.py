@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from inspector.camera import Doubles
 from inspector.libhmd.capture import Indices
-from inspector.mesh import Floats
+from inspector.setups.camera import Doubles
+from inspector.shapes.mesh import Floats
 
 _TRIANGLES = 64
 

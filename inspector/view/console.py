@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu.vram import STP_BIT
-from inspector.camera import FARTHEST, Doubles, Orbit, framed, half_view
 from inspector.errors import InspectorError
 from inspector.libhmd.capture import Fate, Indices
 from inspector.libhmd.setup import LookAt, Setup
-from inspector.mesh import Floats, Mesh
 from inspector.session import Change, Session
+from inspector.setups.camera import FARTHEST, Doubles, Orbit, framed, half_view
+from inspector.shapes.mesh import Floats, Mesh
 from inspector.view.layers import Layer, Lines, Occluder, Picture, Scene, Silhouette, grid
 from inspector.view.magnifier import Magnifier
 from inspector.view.mode import Mode, dragged

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inspector.camera import Doubles
+from inspector.setups.camera import Doubles
 from inspector.view.console import ConsoleMode
 from inspector.view.layers import CASING, Layer, Lines
 from inspector.view.marks import outline

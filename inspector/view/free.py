@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from inspector.camera import Doubles, Orbit
-from inspector.focus import Focus
-from inspector.geometry import Look
+from inspector.debugging.focus import Focus
 from inspector.libhmd.capture import Fate, Indices
-from inspector.mesh import Floats, Mesh
+from inspector.playing.steps import Phase
 from inspector.session import Change, Session
-from inspector.steps import Phase
+from inspector.setups.camera import Doubles, Orbit
+from inspector.shapes.geometry import Look
+from inspector.shapes.mesh import Floats, Mesh
 from inspector.tie.shine import to_game_camera
 from inspector.view.body import Body, authored_body, shaded_body
 from inspector.view.guides import frustum, ground

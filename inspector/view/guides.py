@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from inspector.libhmd.setup import Setup
-from inspector.mesh import Mesh
+from inspector.shapes.mesh import Mesh
 from inspector.view.layers import Lines, edges, grid
 from inspector.view.projection import ConsoleCamera
 

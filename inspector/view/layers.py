@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gpu.vram import Cells, Pixels
-from inspector.camera import Doubles
-from inspector.mesh import Floats
+from inspector.setups.camera import Doubles
+from inspector.shapes.mesh import Floats
 from inspector.view.body import Body
 
 

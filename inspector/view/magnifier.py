@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from inspector.camera import Doubles
+from inspector.setups.camera import Doubles
 from inspector.view.projection import PIXEL_CENTRE
 
 _TELEVISION = np.array([4, 3])

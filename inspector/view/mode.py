@@ -7,10 +7,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from inspector.camera import Doubles, Orbit
 from inspector.libhmd.capture import Indices
-from inspector.mesh import Floats, Mesh, without_strays
 from inspector.session import Change, Session
+from inspector.setups.camera import Doubles, Orbit
+from inspector.shapes.mesh import Floats, Mesh, without_strays
 from inspector.view.chunks import Chunks
 from inspector.view.layers import Layer, Scene
 from inspector.view.shading import Facing, repaired_facing, stored_facing

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpu.vram import Pixels
-from inspector.geometry import Look, Material
+from inspector.shapes.geometry import Look, Material
 
 _DEPTH_WRITE, _CLAMP_S, _BILINEAR, _ALPHA_TEST = 1 << 0, 1 << 5, 1 << 6, 1 << 18
 _DEPTH_TEST, _BLEND, _CLAMP_T, _NOT_DECAL = 1 << 19, 1 << 20, 1 << 23, 1 << 28

@@ -6,8 +6,8 @@ import numpy as np
 
 from gpu.gp0 import texture_window
 from gpu.vram import Cells, Rect, fetch, texel_colours
-from inspector.camera import Doubles
-from inspector.mesh import Floats
+from inspector.setups.camera import Doubles
+from inspector.shapes.mesh import Floats
 from inspector.vram.sampling import clut_rect, page_of
 
 _BACK_HANDICAP = 1.0001  # of two faces that lie back to back, the one that is seen wins

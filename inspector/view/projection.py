@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gte.fixed import ONE
-from inspector.camera import Doubles, Orbit
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.view import view_transform
-from inspector.mesh import Floats
+from inspector.setups.camera import Doubles, Orbit
+from inspector.shapes.mesh import Floats
 
 PIXEL_CENTRE = 0.5  # the GPU tests a pixel at its whole coordinates, so those are its middle
 _NEAR_SHARE = 0.02  # of the distance to the target

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gpu.vram import Pixels
-from inspector.mesh import Floats, angles
-from inspector.shape import Shape
+from inspector.shapes.mesh import Floats, angles
+from inspector.shapes.shape import Shape
 
 
 class Shading(IntEnum):

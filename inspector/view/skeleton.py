@@ -7,7 +7,7 @@ import numpy as np
 
 from formats.layout import Table
 from gte.fixed import ONE
-from inspector.mesh import Floats
+from inspector.shapes.mesh import Floats
 
 
 class Skeleton(NamedTuple):

@@ -10,11 +10,11 @@ from formats.hmd.type_word import FOG, STP
 from gpu.gp0 import OPCODE_SHIFT, RAW_TEXTURE, SEMI_TRANSPARENT
 from gte.fixed import ONE
 from gte.registers import ROTATION
-from inspector.camera import Doubles
 from inspector.libhmd.capture import NEUTRAL_GREY, NONE, Capture, Fate, Indices
 from inspector.libhmd.environment import NO_LAYER, Layer, layers_of, texel
 from inspector.libhmd.setup import Setup
-from inspector.mesh import Floats, Mesh, Posed, stored_vectors
+from inspector.setups.camera import Doubles
+from inspector.shapes.mesh import Floats, Mesh, Posed, stored_vectors
 from inspector.view.projection import ConsoleCamera
 
 # How many numbers each attribute of surface.vert takes: position, colour, uv and material.

@@ -17,7 +17,7 @@ from gpu.vram import (
     TexturePage,
     clut_position,
 )
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.capture import NONE, Fate, Indices
 from inspector.libhmd.rest_pose import RestPose
 
@@ -69,7 +69,7 @@ class Usage:
     def __init__(self, pose: RestPose) -> None:
         table = pose.polygons
         has_driver = [
-            each.type is not None and each.type.driver in exported.ALL for _, each in pose.hmd.calls
+            each.type is not None and each.type.driver in driver_table.ALL for _, each in pose.hmd.calls
         ]
         is_drawn = np.array(has_driver, bool)[table["call"]] & (table["fate"] != Fate.UNREADABLE)
         textured = np.flatnonzero(is_drawn & (table["tpage"] != NONE))

@@ -10,6 +10,7 @@ from gpu.gp0 import command_length, describe
 from gpu.observe import pixel_history, spans, survey
 from inspector.budget.frame_budget import frame_budget
 from inspector.budget.wording import remarks
+from inspector.debugging.narration import step_line
 from inspector.errors import InspectorError
 from inspector.explain.depth import depth_sum, why_in_front
 from inspector.explain.depth_errors import depth_errors
@@ -23,13 +24,12 @@ from inspector.libhmd.capture import Fate
 from inspector.libhmd.memory import Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.libhmd.sorter import Sorter
-from inspector.motion_choices import weight_arrays
-from inspector.narration import step_line
+from inspector.playing.trace import frame_json
+from inspector.playing.track_curves import track_curves
 from inspector.progress import finished
 from inspector.session import Session
+from inspector.setups.motion_choices import weight_arrays
 from inspector.structure.meanings import details
-from inspector.trace import frame_json
-from inspector.track_curves import track_curves
 from inspector.workspace import Workspace
 from tests.fuzz import models
 from tests.fuzz.mutations import mutated

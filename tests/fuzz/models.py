@@ -12,7 +12,7 @@ from formats.hmd.type_word import INI
 from formats.hmd.writer import words
 from formats.layout import FormatError
 from inspector.documents.hmd import HmdDocument
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from tests import samples
 from tests.fuzz.mutations import mutated
 from tests.inspector import test_ground_and_envmap as surfaces
@@ -20,19 +20,19 @@ from tests.inspector import test_library_findings as findings
 from tests.inspector import test_subdivision as subdivision
 from tests.inspector.test_motion_structure import moving_model
 
-_TYPES = sorted(exported.ALL)
+_TYPES = sorted(driver_table.ALL)
 
 
 @cache
 def families():
     """Lists of models. The cases of the library's findings reach the rare paths of every driver."""
     cases = [file for _, *files in findings.PAIRS for file in files]
-    polygons = sorted(exported.INDEPENDENT | exported.SHARED)
+    polygons = sorted(driver_table.INDEPENDENT | driver_table.SHARED)
     return [
         [samples.textured_square(), samples.two_squares(), samples.sliding_square(), moving_model()],
         [surfaces.field(kind) for kind in sorted(ground.TYPES)],
         [surfaces.shared_square(), *(surfaces.mapped_square(kind) for kind in _independent_maps())],
-        [subdivision.model(kind, 2, subdivision.square()).data for kind in sorted(exported.SUBDIVISION)],
+        [subdivision.model(kind, 2, subdivision.square()).data for kind in sorted(driver_table.SUBDIVISION)],
         [findings.model(findings.polygon(kind)) for kind in polygons if kind & 0x38 != 0x18],
         *[[findings.opened(case).data for case in cases]] * 5,
     ]

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from inspector.project import FILE_NAME, areas_as_toml, read_project
+from inspector.projects.settings import FILE_NAME, areas_as_toml, read_project
 from inspector.vram.profiles import NO_PROFILE, PROFILES
 from inspector.workspace import Workspace
 from tests.samples import GREEN, tim, write

@@ -9,10 +9,10 @@ from PIL import Image
 from formats import compression, psxgpu, vram_dump
 from gpu import Gpu
 from gpu.vram import STP_BIT, Rect, blank_vram
-from inspector import snapshots
 from inspector.documents.registry import read_document
 from inspector.dumps.player import DumpPlayer
 from inspector.errors import InspectorError
+from inspector.playing import snapshots
 from inspector.workspace import Workspace
 from tests import corpus, samples
 from tests.dumps import (

@@ -14,9 +14,9 @@ from formats.hmd.writer import HmdWriter, NewImage
 from gpu.vram import TexturePage, clut_word
 from inspector.export.model import export_model
 from inspector.libhmd.setup import AnimationEvent, MimeEvent
-from inspector.mesh import model_mesh
-from inspector.player import Player
+from inspector.playing.player import Player
 from inspector.progress import finished
+from inspector.shapes.mesh import model_mesh
 from inspector.workspace import Workspace
 from tests import corpus, samples
 

@@ -11,8 +11,8 @@ from inspector.documents.hmd import HmdDocument
 from inspector.libhmd.capture import Fate
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter
-from inspector.mesh import model_mesh
 from inspector.session import Session
+from inspector.shapes.mesh import model_mesh
 from inspector.structure.meanings import details, details_in
 from inspector.view.surface import corner_uvs, surface_vertices
 from inspector.workspace import Workspace

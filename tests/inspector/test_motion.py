@@ -14,17 +14,17 @@ from formats.hmd.writer import HmdWriter, NewPrimitive, vectors, words
 from gpu.vram import blank_vram
 from gte.matrix import IDENTITY, multiply
 from gte.rotation import axis_and_angle, axis_matrix, euler_matrix
-from inspector import snapshots
 from inspector.api import open_files
+from inspector.debugging.narration import step_effect
 from inspector.libhmd.motion import curves
 from inspector.libhmd.motion.length import sequence_length
 from inspector.libhmd.setup import LookAt, Setup
 from inspector.libhmd.sorter import Sorter
-from inspector.narration import step_effect
-from inspector.player import Player
+from inspector.playing import snapshots
+from inspector.playing.player import Player
+from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.setup_file import read_setup, write_setup
-from inspector.steps import Phase, Step
+from inspector.setups.file import read_setup, write_setup
 from inspector.workspace import Workspace
 from tests.corpus import CORPUS, each, needs_corpus
 from tests.samples import END, JUMP, add_square, key, sliding_square, write

@@ -8,8 +8,8 @@ from formats.hmd.writer import HmdWriter, NewImage, NewPrimitive, words
 from gpu.vram import TexturePage, clut_word, from_rgb
 from inspector.demos import FIRST_DEMO
 from inspector.explain.pixel import History
+from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.steps import Phase, Step
 from inspector.workspace import Workspace
 from tests import samples
 from tests.corpus import each

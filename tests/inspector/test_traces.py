@@ -3,7 +3,7 @@ import json
 
 import numpy as np
 
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.drivers import BINDERS
 from inspector.libhmd.sorter import Sorter
 from inspector.workspace import Workspace
@@ -27,7 +27,7 @@ def test_traces_match_word_for_word(setup, cli):
 
 
 def test_the_checks_and_the_sorter_agree_on_which_drivers_exist():
-    assert set(BINDERS) == exported.ALL
+    assert set(BINDERS) == driver_table.ALL
 
 
 @each(

@@ -10,9 +10,9 @@ from formats.hmd.model import Hmd, Primitive
 from formats.hmd.type_word import ANIMATION, INI, PRECALCULATION, PST
 from formats.layout import Fault
 from inspector.checks.hmd.report import driver_of, fault, primitives_of
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 
-_POLYGONS = exported.INDEPENDENT | exported.SHARED | exported.SUBDIVISION | exported.ENVMAP
+_POLYGONS = driver_table.INDEPENDENT | driver_table.SHARED | driver_table.SUBDIVISION | driver_table.ENVMAP
 _SINGLE_LIGHTS = frozenset(light for light in equipment.LIGHTS if mount_of(light) is not Mount.WORLD)
 _ASSUMED_SIZE = 2
 
@@ -32,17 +32,17 @@ def _count(primitive: Primitive) -> Iterator[Fault]:
     if primitive.count:
         return
     driver = driver_of(primitive)
-    if driver in exported.INDEPENDENT and not driver & PST:
+    if driver in driver_table.INDEPENDENT and not driver & PST:
         yield fault(primitive, "count-zero", "has count 0, so later packets would overwrite the table")
-    elif driver in exported.SHARED:
+    elif driver in driver_table.SHARED:
         yield fault(primitive, "shared-count-zero", "has count 0, which crashes some shared drivers")
 
 
 def _level(hmd: Hmd, primitive: Primitive) -> Iterator[Fault]:
     driver, level = driver_of(primitive), hmd.word_at(primitive.data_offset) >> LEVEL_SHIFT
-    if exported.is_fatal_level(driver, level):
+    if driver_table.is_fatal_level(driver, level):
         yield fault(primitive, "subdivision-level", f"would run off the scratchpad at level {level}")
-    elif level and driver not in exported.SUBDIVISION:
+    elif level and driver not in driver_table.SUBDIVISION:
         problem = f"does not subdivide, so libhmd would take its level ({level}) as part of its offset"
         yield fault(primitive, "stray-level", problem)
 

@@ -11,7 +11,7 @@ from gte.fixed import divide
 from gte.matrix import Vector, difference
 from inspector.checks.hmd.report import Encounter, bug_notes, driver_of, fault, primitives_of
 from inspector.checks.hmd.trial_memory import TrialMemory
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.memory import DriverStop, Memory, required_section
 from inspector.libhmd.setup import LIGHT_COUNT
 
@@ -24,7 +24,7 @@ _TWIST_IN_AN_ANGLE = 360
 
 def equipment_faults(hmd: Hmd) -> Iterator[Fault]:
     memory, rolled = TrialMemory(hmd), []
-    for primitive in primitives_of(hmd, exported.EQUIPMENT):
+    for primitive in primitives_of(hmd, driver_table.EQUIPMENT):
         mount = mount_of(driver_of(primitive))
         try:
             if driver_of(primitive) in equipment.CAMERAS:

@@ -9,9 +9,9 @@ from formats.hmd.layouts import LEVEL_SHIFT
 from formats.hmd.type_word import BOT, LMD, QUAD
 from formats.layout import Table
 from inspector.checks.hmd.report import Encounter, driver_of
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.capture import Fate
-from inspector.libhmd.exported import Bug
+from inspector.libhmd.driver_table import Bug
 from inspector.libhmd.rest_pose import RestPose
 
 Mask = NDArray[np.bool_]
@@ -85,12 +85,12 @@ def polygon_bugs(pose: RestPose) -> Iterator[Encounter]:
             for call in np.unique(polygons["call"][rows[meets]]):
                 primitive = hmd.calls[call][1]
                 is_split = hmd.word_at(primitive.data_offset) >> LEVEL_SHIFT
-                if is_split or driver not in exported.SUBDIVISION:
+                if is_split or driver not in driver_table.SUBDIVISION:
                     yield Encounter(code, primitive.offset)
 
 
 def _conditions(driver: int) -> Iterator[tuple[str, Condition]]:
-    if bug := exported.bug_of(driver):
+    if bug := driver_table.bug_of(driver):
         yield _SHOWS[bug]
-    if driver in exported.INDEPENDENT and driver & BOT and not driver & LMD:
+    if driver in driver_table.INDEPENDENT and driver & BOT and not driver & LMD:
         yield "bug-back-normal", _leans_sideways

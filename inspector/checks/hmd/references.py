@@ -12,7 +12,7 @@ from formats.hmd.polygons import first_record, polygon_runs, record_layouts
 from formats.hmd.type_word import LMD, STRIP
 from formats.layout import Fault, Records
 from inspector.checks.hmd.report import driver_of, fault, primitives_of
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.capture import MAX_POLYGONS, Fate
 from inspector.libhmd.environment import layers_of
 from inspector.libhmd.memory import DriverStop, Memory, required_section
@@ -24,13 +24,13 @@ def reference_faults(pose: RestPose) -> Iterator[Fault]:
     hmd, memory = pose.hmd, Memory.copy_of(pose.hmd)
     yield from _driverless(hmd)
     for primitive in _listed(pose):
-        if primitive.type and primitive.type.driver in exported.ALL and primitive.type.is_polygon:
+        if primitive.type and primitive.type.driver in driver_table.ALL and primitive.type.is_polygon:
             yield from _polygon_records(hmd, primitive)
-    for primitive in primitives_of(hmd, exported.PRECALCULATIONS):
+    for primitive in primitives_of(hmd, driver_table.PRECALCULATIONS):
         yield from _precalculation(memory, primitive)
-    for primitive in primitives_of(hmd, exported.ENVMAP):
+    for primitive in primitives_of(hmd, driver_table.ENVMAP):
         yield from _maps(hmd, primitive)
-    for primitive in primitives_of(hmd, exported.GROUND):
+    for primitive in primitives_of(hmd, driver_table.GROUND):
         yield from _patch(hmd, primitive)
     yield from _stray_indices(pose)
     if not pose.is_complete:
@@ -48,7 +48,7 @@ def _listed(pose: RestPose) -> Iterable[Primitive]:
 def _driverless(hmd: Hmd) -> Iterator[Fault]:
     by_type = defaultdict(list)
     for primitive in hmd.primitives:
-        if primitive.type and primitive.type.driver not in exported.ALL:
+        if primitive.type and primitive.type.driver not in driver_table.ALL:
             by_type[primitive.type.driver].append(primitive)
     for primitives in by_type.values():
         first = primitives[0]
@@ -130,8 +130,8 @@ def _stray_indices(pose: RestPose) -> Iterator[Fault]:
         *np.unique(stray["call"], return_index=True, return_counts=True), strict=True
     ):
         primitive = pose.hmd.calls[call][1]
-        if driver_of(primitive) in exported.GROUND or (
-            driver_of(primitive) in exported.ALL and not _missing_section(primitive)
+        if driver_of(primitive) in driver_table.GROUND or (
+            driver_of(primitive) in driver_table.ALL and not _missing_section(primitive)
         ):
             message = f"lacks vertices or normals for {counted(count, 'polygon')} of {primitive.name}"
             yield Fault("index-out-of-range", message, int(stray["offset"][first]))

@@ -7,10 +7,14 @@ from formats.hmd.equipment import Mount, mount_of
 from formats.hmd.model import Hmd, Primitive
 from formats.hmd.type_word import COL, LMD, TME
 from inspector.checks.hmd.report import Encounter, driver_of
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 
 _USE_ROTATION = (
-    exported.INDEPENDENT | exported.SUBDIVISION | exported.GROUND | exported.ENVMAP | exported.PRECALCULATIONS
+    driver_table.INDEPENDENT
+    | driver_table.SUBDIVISION
+    | driver_table.GROUND
+    | driver_table.ENVMAP
+    | driver_table.PRECALCULATIONS
 )
 
 
@@ -27,9 +31,9 @@ def overwritten_rotations(hmd: Hmd) -> Iterator[Encounter]:
 
 def _overwrites(primitive: Primitive) -> str | None:
     driver = driver_of(primitive)
-    if driver in exported.SHARED and primitive.count and not driver & LMD and driver & (TME | COL) != TME:
+    if driver in driver_table.SHARED and primitive.count and not driver & LMD and driver & (TME | COL) != TME:
         return "bug-shared-rotation"
-    if driver in exported.EQUIPMENT:
+    if driver in driver_table.EQUIPMENT:
         first_to_overwrite = Mount.WORLD if driver in equipment.CAMERAS else Mount.FIXED
         return "bug-equipment-rotation" if mount_of(driver) >= first_to_overwrite else None
     return None

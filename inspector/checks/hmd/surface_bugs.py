@@ -10,7 +10,7 @@ from formats.hmd.type_word import QUAD
 from formats.layout import S16
 from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, Rect
 from inspector.checks.hmd.report import Encounter, driver_of, primitives_of
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.capture import NONE, Fate
 from inspector.libhmd.rest_pose import RestPose
 
@@ -22,7 +22,7 @@ def ground_bugs(pose: RestPose) -> Iterator[Encounter]:
     hmd = pose.hmd
     damaged = np.unique(pose.polygons["call"][pose.polygons["fate"] == Fate.UNREADABLE])
     unreadable = {hmd.calls[call][1].offset for call in damaged}
-    for primitive in primitives_of(hmd, exported.GROUND):
+    for primitive in primitives_of(hmd, driver_table.GROUND):
         if primitive.offset not in unreadable and (patch := ground.read_patch(hmd, primitive)):
             yield from (Encounter(code, primitive.offset) for code in _patch_bugs(hmd, patch))
 
@@ -45,7 +45,7 @@ def _patch_bugs(hmd: Hmd, patch: ground.Patch) -> Iterator[str]:
 def envmap_bugs(pose: RestPose) -> Iterator[Encounter]:
     hmd = pose.hmd
     has_fixed_row = any(Rect(*image.rect).contains(*_SHARED_TRIANGLE_TEXEL) for image in hmd.images)
-    for primitive in primitives_of(hmd, exported.ENVMAP):
+    for primitive in primitives_of(hmd, driver_table.ENVMAP):
         if driver_of(primitive) == envmap.SHARED_TRIANGLE and hmd.images and not has_fixed_row:
             yield Encounter("bug-envmap-fixed-place", primitive.offset)
         for each in envmap.maps_of(primitive.type):
@@ -77,5 +77,5 @@ def _foreign_rotations(pose: RestPose) -> Iterator[Encounter]:
     is_foreign = (origins != NONE) & (rotations[origins] != rotations[calls, None])
     for call in np.unique(calls[is_foreign.any(axis=1)]):
         primitive = pose.hmd.calls[call][1]
-        if driver_of(primitive) in exported.ENVMAP:
+        if driver_of(primitive) in driver_table.ENVMAP:
             yield Encounter("bug-envmap-rotation", primitive.offset)

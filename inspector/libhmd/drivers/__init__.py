@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from formats.hmd.model import Primitive
 from formats.hmd.polygons import record_layouts
 from formats.hmd.type_word import ANIMATION
-from inspector.libhmd import exported
+from inspector.libhmd import driver_table
 from inspector.libhmd.drivers import (
     animation,
     envmap,
@@ -32,17 +32,17 @@ def _bind_nothing(_runtime: Runtime, _primitive: Primitive) -> Driver:
 
 
 _FAMILIES: tuple[tuple[Iterable[int], Binder], ...] = (
-    (exported.IDLE, _bind_nothing),
-    (exported.IMAGES, image.bind),
-    (exported.INDEPENDENT, independent.bind),
-    (exported.PRECALCULATIONS, precalculation.bind),
-    (exported.SHARED, shared.bind),
-    (exported.SUBDIVISION, subdivision.bind),
+    (driver_table.IDLE, _bind_nothing),
+    (driver_table.IMAGES, image.bind),
+    (driver_table.INDEPENDENT, independent.bind),
+    (driver_table.PRECALCULATIONS, precalculation.bind),
+    (driver_table.SHARED, shared.bind),
+    (driver_table.SUBDIVISION, subdivision.bind),
     ([ANIMATION], animation.bind),
-    (exported.MIME, mime.bind),
-    (exported.GROUND, ground.bind),
-    (exported.ENVMAP, envmap.bind),
-    (exported.EQUIPMENT, equipment.bind),
+    (driver_table.MIME, mime.bind),
+    (driver_table.GROUND, ground.bind),
+    (driver_table.ENVMAP, envmap.bind),
+    (driver_table.EQUIPMENT, equipment.bind),
 )
 BINDERS = {word: bind for words, bind in _FAMILIES for word in words}
 

@@ -7,7 +7,7 @@ from formats.hmd.type_word import BOT, COL, FOG, IIP, LMD, PST, SHAPE_MASK, STP,
 from formats.layout import WORD
 from gte.jit import kernel, routine
 from inspector.libhmd.capture import NONE, Fate
-from inspector.libhmd.exported import Bug, bug_of
+from inspector.libhmd.driver_table import Bug, bug_of
 from inspector.libhmd.geometry import NO_FOG, average_depth, culls, project_one, project_three, rejects
 from inspector.libhmd.lighting import light_polygon
 from inspector.libhmd.machine import Record, may_start_polygon, store_half, word

@@ -7,7 +7,7 @@ from formats.hmd.type_word import BOT, COL, FOG, LMD, STP, TME
 from gte import registers as r
 from gte.jit import kernel, routine
 from inspector.libhmd.calculated import load_vertices, restore_normals
-from inspector.libhmd.exported import Bug, bug_of
+from inspector.libhmd.driver_table import Bug, bug_of
 from inspector.libhmd.geometry import (
     area,
     average_depth,

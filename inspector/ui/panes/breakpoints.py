@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget
 
-from inspector.breakpoints import CONDITIONS, Breakpoint, suggestion
+from inspector.debugging.breakpoints import CONDITIONS, Breakpoint, suggestion
 from inspector.errors import InspectorError
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane

@@ -8,11 +8,11 @@ from typing import Any
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QFont
 
-from inspector.breakpoints import matching_calls
+from inspector.debugging.breakpoints import matching_calls
+from inspector.debugging.narration import call_line, step_effect, step_name
 from inspector.documents.gpu_dump import LACKS, GpuDumpDocument
-from inspector.narration import call_line, step_effect, step_name
+from inspector.playing.steps import Phase, Step
 from inspector.session import Change, Session
-from inspector.steps import Phase, Step
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
 from inspector.ui.theme import SELECTION, faint_ink, icon, tint

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QFont, QPalette
 
-from inspector.live import shown_bytes
+from inspector.debugging.live import shown_bytes
 from inspector.session import Change, Session
 from inspector.structure.meanings import Detail, details
 from inspector.ui.pane import Pane

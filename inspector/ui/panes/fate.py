@@ -7,9 +7,9 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
+from inspector.debugging.focus import Focus
 from inspector.explain.depth import depth_sum, why_in_front
 from inspector.explain.fates import FATE_NAMES, reasons, totals
-from inspector.focus import Focus
 from inspector.libhmd.capture import Capture, Fate, Indices
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import Qt
 
 from inspector.checks.catalogue import SEVERITIES
+from inspector.debugging.focus import Focus
 from inspector.findings import Finding
-from inspector.focus import Focus
 from inspector.session import Change, Session
 from inspector.text import counted, printable
 from inspector.ui.pane import Pane

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QAction
 
+from inspector.debugging.focus import Focus
 from inspector.documents.base import Document
-from inspector.focus import Focus
 from inspector.madnight.addressing import Addressing, engine_addressing, gpu_addressing
 from inspector.madnight.loader import POOL_SLOTS
 from inspector.session import Change, Session

@@ -10,7 +10,7 @@ from formats.hmd.equipment import CAMERAS, LIGHTS
 from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH
 from inspector.libhmd.setup import DEPTH_BITS, Setup
 from inspector.session import Change, Session
-from inspector.setup_editing import Key, editable, fog_range, value_at, with_value
+from inspector.setups.editing import Key, editable, fog_range, value_at, with_value
 from inspector.ui.dialogs import save_as
 from inspector.ui.editors import ColourButton, Numbers, Values
 from inspector.ui.pane import Pane

@@ -5,7 +5,7 @@ from dataclasses import replace
 from formats.hmd.motion_writer import add_tracks
 from formats.hmd.writer import words
 from inspector.libhmd.setup import Light, LookAt, Setup
-from inspector.setup_file import write_setup
+from inspector.setups.file import write_setup
 from scripts.demos.figure import expressions, fox
 from scripts.demos.figure.base import base_parts
 from scripts.demos.figure.export import Exporter

@@ -5,8 +5,8 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressDialog
 
-from inspector.breakpoints import Breakpoint
-from inspector.steps import Phase, Step
+from inspector.debugging.breakpoints import Breakpoint
+from inspector.playing.steps import Phase, Step
 from inspector.ui.panes.breakpoints import BreakpointsPane
 from inspector.ui.panes.calls import CallsPane
 from inspector.ui.panes.fate import FatePane

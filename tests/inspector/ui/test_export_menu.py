@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QProgress
 from formats.hmd.type_word import FOG
 from formats.hmd.writer import HmdWriter, words
 from formats.tim import write_tim
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 from inspector.ui import export_menu
 from tests.inspector.ui.driving import complaints, menu_entry, press
 from tests.samples import GREEN, RED, add_square, textured_square, tim, two_squares, write

@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
-from inspector.destinations import go_to_typed
-from inspector.steps import Phase, Step
+from inspector.debugging.destinations import go_to_typed
+from inspector.playing.steps import Phase, Step
 from inspector.structure.tree import Kind
 from inspector.ui.panes.details import DetailsPane
 from inspector.ui.panes.hex import search

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from gpu.vram import Rect
 from inspector.libhmd.setup import LookAt, Setup
-from inspector.steps import Phase, Step
-from inspector.ui import layout_menu
+from inspector.playing.steps import Phase, Step
+from inspector.ui import repair_menu
 from inspector.ui.panes.pool import PoolPane
 from tests.inspector.ui.driving import complaints, front, menu_entry, press, rows
 from tests.samples import GREEN, tim, two_squares, write
@@ -25,7 +25,7 @@ def scene(tmp_path):
 def answers(monkeypatch):
     """What the user will reply to each question."""
     replies = []
-    monkeypatch.setattr(layout_menu, "ask", lambda *_: replies.pop(0))
+    monkeypatch.setattr(repair_menu, "ask", lambda *_: replies.pop(0))
     return replies
 
 

@@ -13,8 +13,8 @@ from formats.hmd.writer import HmdWriter, NewImage
 from gpu.vram import TexturePage, clut_word, to_rgb
 from inspector.demos import FIRST_DEMO
 from inspector.libhmd.setup import LookAt
+from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.steps import Phase, Step
 from inspector.ui.panes.view import pane as pane_module
 from inspector.ui.panes.view.pane import ViewPane
 from inspector.ui.theme import SELECTION

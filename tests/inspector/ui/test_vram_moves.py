@@ -6,7 +6,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from gpu.vram import Rect
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 from inspector.ui.panes.vram.pane import VramPane
 from inspector.ui.panes.vram.readout import cell_history
 from inspector.ui.panes.vram.texel_marks import texel_marks

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from formats.tim import write_tim
 from gpu.vram import WHOLE_VRAM, Rect
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 from inspector.ui.panes.vram.pane import VramPane
 from inspector.ui.theme import SELECTION
 from inspector.vram.annotated import FAULT_COLOUR, Labeller, Marks, annotated_map

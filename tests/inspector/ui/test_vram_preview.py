@@ -5,7 +5,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from gpu.vram import Rect
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 from inspector.ui.panes.vram.pane import VramPane
 from inspector.ui.panes.vram.texels import STP
 from inspector.vram.annotated import FAULT_COLOUR

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
 
 from inspector import kernels
 from inspector.demos import DEMOS, FIRST_DEMO
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 from inspector.ui.first_start import Compiling
 from inspector.ui.panes.calls import CallsPane
 from inspector.ui.panes.details import DetailsPane

@@ -3,6 +3,7 @@
 from formats.hmd.type_word import FOG, IIP, LMD, QUAD
 from gte import registers as r
 from gte.jit import routine
+from inspector.libhmd.driver_table import Bug
 from inspector.libhmd.drivers.subdivision.patterns import FORM_MASK, GOURAUD_QUAD
 from inspector.libhmd.drivers.subdivision.pieces import (
     Limits,
@@ -12,7 +13,6 @@ from inspector.libhmd.drivers.subdivision.pieces import (
     is_outside,
     project_corners,
 )
-from inspector.libhmd.exported import Bug
 from inspector.libhmd.geometry import NO_FOG, average_depth, culls, project_three
 from inspector.libhmd.lighting import light_polygon
 from inspector.libhmd.machine import Record

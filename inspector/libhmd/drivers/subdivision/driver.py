@@ -3,10 +3,10 @@
 from formats.hmd.model import Primitive
 from formats.hmd.type_word import ADV
 from gte.jit import kernel, routine
+from inspector.libhmd.driver_table import bug_of, is_fatal_level
 from inspector.libhmd.drivers.subdivision import active, fixed
 from inspector.libhmd.drivers.subdivision.patterns import FIRST_NEW_POINT, pattern_of
 from inspector.libhmd.drivers.subdivision.pieces import Limits, make_point
-from inspector.libhmd.exported import bug_of, is_fatal_level
 from inspector.libhmd.geometry import project_one
 from inspector.libhmd.machine import MAX_PROJECTIONS, OVER_THE_LIMIT, RUNNING, Record, may_start_polygon
 from inspector.libhmd.memory import DriverStop

@@ -3,8 +3,8 @@
 from formats.hmd.type_word import FOG, IIP, LMD, QUAD
 from gte import registers as r
 from gte.jit import routine
+from inspector.libhmd.driver_table import Bug
 from inspector.libhmd.drivers.subdivision.pieces import Limits, box_of, drop, is_outside, project_corners
-from inspector.libhmd.exported import Bug
 from inspector.libhmd.geometry import NO_FOG, average_depth, culls, project_one
 from inspector.libhmd.lighting import light_corner, light_polygon
 from inspector.libhmd.machine import Record

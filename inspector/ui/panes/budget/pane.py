@@ -26,7 +26,7 @@ from inspector.ui.panes.budget.gauge import Gauge
 from inspector.ui.widgets import action, plain_label
 
 if TYPE_CHECKING:
-    from inspector.drawing import Drawing
+    from inspector.playing.drawing import Drawing
 
 _LIMITS = {INSTRUCTIONS: FRAME_CYCLES, GPU_TIME: FRAME_TICKS / TICKS_PER_MS}
 _ONLY_THE_GPU = "A dump says nothing of the CPU. Each bar is a command."

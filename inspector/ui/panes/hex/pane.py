@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHBoxLayout
 
+from inspector.debugging.live import shown_bytes
 from inspector.documents.base import Document
 from inspector.documents.scene import ManifestDocument
-from inspector.live import shown_bytes
 from inspector.session import Change, Session
 from inspector.text import counted
 from inspector.ui.pane import Pane

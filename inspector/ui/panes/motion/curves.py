@@ -6,7 +6,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Signal
 
-from inspector.track_curves import Point
+from inspector.playing.track_curves import Point
 from inspector.ui.plots import Plot
 from inspector.ui.theme import SELECTION
 

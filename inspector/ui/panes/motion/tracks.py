@@ -7,9 +7,9 @@ from formats.hmd.animation import TICKS_PER_FRAME, TrackRecord
 from inspector.libhmd.memory import Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.libhmd.motion.length import MAX_LENGTH
-from inspector.motion_choices import Choices, choices_of, with_choices
+from inspector.playing.track_curves import Curves, track_curves, track_in_focus
 from inspector.session import Change, Session
-from inspector.track_curves import Curves, track_curves, track_in_focus
+from inspector.setups.motion_choices import Choices, choices_of, with_choices
 from inspector.ui.editors import NumberBox
 from inspector.ui.panes.motion.curves import CurvePlot
 from inspector.ui.widgets import plain_label

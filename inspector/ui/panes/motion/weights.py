@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 
 from gte.fixed import ONE
-from inspector.motion_choices import WeightArray, weight_arrays, with_weight
 from inspector.session import Change, Session
+from inspector.setups.motion_choices import WeightArray, weight_arrays, with_weight
 from inspector.ui.editors import NumberBox
 from inspector.ui.widgets import Slider
 

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from inspector.focus import Focus
+from inspector.debugging.focus import Focus
 from inspector.libhmd.capture import Indices
 from inspector.normals.results import Measurement
 from inspector.session import Session

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
-from inspector.mesh import Floats
+from inspector.shapes.mesh import Floats
 from inspector.ui.plots import Plot
 from inspector.ui.theme import SELECTION, SEVERITY_COLOURS, faint_ink, tint
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSplitter
 
+from inspector.debugging.focus import Focus
 from inspector.documents.generic_tie import GenericTieDocument
 from inspector.documents.level import LevelDocument
 from inspector.documents.meshbin import MeshDocument
-from inspector.focus import Focus
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.normals.blob_page import BlobPage, blob_in_view

@@ -5,8 +5,8 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QSplitter
 
 from inspector.libhmd.capture import Capture
+from inspector.playing.steps import Phase, Step
 from inspector.session import Change, Session
-from inspector.steps import Phase, Step
 from inspector.text import counted
 from inspector.ui.pane import Pane
 from inspector.ui.panes.ordering_table.histogram import Histogram

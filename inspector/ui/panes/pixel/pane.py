@@ -8,10 +8,10 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter
 
+from inspector.debugging.focus import Focus
 from inspector.explain.pixel import Entry, History, Point
-from inspector.focus import Focus
+from inspector.playing.steps import Phase, Step
 from inspector.session import Change, Session
-from inspector.steps import Phase, Step
 from inspector.ui.pane import Pane
 from inspector.ui.panes.pixel.rows import MODEL_COLUMNS, HistoryRows
 from inspector.ui.report import Report

@@ -12,9 +12,9 @@ from formats.layout import FormatError
 from gpu.vram import texture_rgba
 from inspector.errors import InspectorError
 from inspector.libhmd.rest_pose import rest_pose
-from inspector.mesh import Mesh, model_mesh
 from inspector.scan.container import open_track
 from inspector.scan.search import Hit
+from inspector.shapes.mesh import Mesh, model_mesh
 from inspector.text import counted
 
 _SIDE = 96  # more than a row shows, to smooth the edges and suit dense screens

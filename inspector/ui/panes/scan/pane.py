@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QProgressBar, QPushButton, QWidget
 
+from inspector.debugging.focus import Focus
 from inspector.errors import InspectorError
-from inspector.focus import Focus
 from inspector.scan.search import WHY_NOTHING, Hit, extract, scan
 from inspector.session import Change, Session
 from inspector.text import counted, printable

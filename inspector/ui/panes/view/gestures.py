@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from inspector.camera import Doubles
+from inspector.setups.camera import Doubles
 from inspector.view.mode import Mode
 
 _ZOOM_PER_NOTCH, _MAGNIFICATION_PER_NOTCH = 1.15, 1.35

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from inspector.camera import Doubles
 from inspector.libhmd.capture import Indices
-from inspector.mesh import Floats, Mesh
+from inspector.setups.camera import Doubles
+from inspector.shapes.mesh import Floats, Mesh
 from inspector.ui.panes.view.legend import Entry
 from inspector.ui.panes.view.overlay import CappedOverlay
 from inspector.ui.panes.view.shading_controls import error_legend

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar, Generic, TypeVar
 
-from inspector.camera import Doubles
+from inspector.setups.camera import Doubles
 from inspector.ui.panes.view.legend import Entry
 from inspector.view.layers import Layer
 from inspector.view.mode import MOST_OVERLAID, Mode

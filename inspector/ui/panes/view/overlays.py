@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from inspector.camera import Doubles
 from inspector.checks.sampling import SAMPLING_CODES
 from inspector.explain.fates import FATE_NAMES
 from inspector.libhmd.capture import Fate
+from inspector.setups.camera import Doubles
 from inspector.text import counted
 from inspector.ui.panes.view.legend import Entry
 from inspector.ui.panes.view.normal_overlays import FaceNormals, Normals, corner_marks

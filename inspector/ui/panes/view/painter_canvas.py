@@ -8,8 +8,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from inspector.camera import Doubles
-from inspector.mesh import Floats
+from inspector.setups.camera import Doubles
+from inspector.shapes.mesh import Floats
 from inspector.ui.theme import tint
 from inspector.view import layers
 from inspector.view.layers import Lines, Picture, Scene, Silhouette

@@ -7,7 +7,7 @@ import numpy as np
 from OpenGL import GL
 from PySide6.QtGui import QColor
 
-from inspector.mesh import Floats
+from inspector.shapes.mesh import Floats
 from inspector.ui.panes.view.gl_objects import Program, Uploads, draw_buffer, new_buffer, new_texture
 from inspector.ui.panes.view.mesh_painter import MeshPainter
 from inspector.view import layers

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
 from gpu.vram import PAGE_WIDTH, VRAM_HEIGHT, VRAM_WIDTH, Rect
-from inspector.project import areas_as_toml
+from inspector.projects.settings import areas_as_toml
 from inspector.repair.snapping import inside_vram, snapped
 from inspector.session import Session
 from inspector.text import printable

@@ -9,8 +9,8 @@ from PySide6.QtGui import QAction, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QToolButton, QToolTip, QVBoxLayout, QWidget
 
 from inspector.findings import Finding
+from inspector.playing.steps import Phase
 from inspector.session import Change, Session
-from inspector.steps import Phase
 from inspector.ui.pane import Pane
 from inspector.ui.panes.vram.areas import Areas
 from inspector.ui.panes.vram.map import VramMap

@@ -16,8 +16,8 @@ from gpu.vram import (
     to_rgb,
     wrapped_pieces,
 )
-from inspector.moment import Moment
-from inspector.steps import Phase
+from inspector.playing.moment import Moment
+from inspector.playing.steps import Phase
 from inspector.text import counted
 from inspector.ui.panes.vram.selection import Sample
 from inspector.vram.annotated import Marks

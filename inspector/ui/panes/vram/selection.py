@@ -18,8 +18,8 @@ from gpu.vram import (
     texel_colours,
     texture_rgba,
 )
-from inspector.focus import Focus
-from inspector.moment import Moment
+from inspector.debugging.focus import Focus
+from inspector.playing.moment import Moment
 from inspector.session import Session
 from inspector.vram.damage import Damage, Mask, changed_colours, changed_texels
 from inspector.vram.lens import Lens

@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from inspector.camera import Orbit
 from inspector.libhmd.setup import LIGHT_COUNT, Light, LookAt, Setup
+from inspector.setups.camera import Orbit
 
 Key = tuple[str | int, ...]  # attribute names and indices, from the top
 

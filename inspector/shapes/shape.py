@@ -10,13 +10,13 @@ from formats.hmd.type_word import Category
 from gpu.vram import Cells
 from inspector.documents.base import Document
 from inspector.documents.meshbin import MeshDocument
-from inspector.geometry import Geometry
 from inspector.libhmd.capture import Capture
 from inspector.madnight.mesh import textured
-from inspector.mesh import Floats, Mesh, angles, model_mesh
 from inspector.normals.examination import measure
 from inspector.normals.model_units import model_normals
 from inspector.normals.results import Measurement
+from inspector.shapes.geometry import Geometry
+from inspector.shapes.mesh import Floats, Mesh, angles, model_mesh
 from inspector.vram.textures import Texture
 
 

@@ -10,7 +10,7 @@ from gte.fixed import ONE
 from gte.matrix import Transform
 from inspector.libhmd.setup import LookAt, Setup
 from inspector.libhmd.view import MAX_DISTANCE
-from inspector.mesh import without_strays
+from inspector.shapes.mesh import without_strays
 
 Doubles = NDArray[np.float64]
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from gpu import Gpu
 from gpu.vram import Cells, Rect, from_rgb
-from inspector.drawing import Drawing
 from inspector.explain.fates import fates
 from inspector.libhmd.capture import Capture, Indices
-from inspector.replay import Replay
+from inspector.playing.drawing import Drawing
+from inspector.playing.replay import Replay
 
 _DITHER_ON = 0xE1000600
 _AREA_TOP_LEFT, _AREA_BOTTOM_RIGHT, _DRAWING_OFFSET = 0xE3000000, 0xE4000000, 0xE5000000

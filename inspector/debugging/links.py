@@ -11,14 +11,14 @@ import numpy as np
 
 from formats.layout import WORD
 from gpu.vram import Rect
+from inspector.debugging.focus import Focus
 from inspector.documents.base import Document
 from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
-from inspector.focus import Focus
 from inspector.libhmd.capture import NONE, Capture
-from inspector.mesh import Mesh, Posed
-from inspector.moment import Moment
+from inspector.playing.moment import Moment
+from inspector.shapes.mesh import Mesh, Posed
 from inspector.structure.tree import Kind, Node
 from inspector.vram.sampling import texel_rect
 from inspector.vram.textures import Upload

@@ -18,7 +18,7 @@ from inspector.documents.vram_dump import VramDumpDocument
 from inspector.errors import InspectorError
 from inspector.files import read_file
 from inspector.findings import Finding
-from inspector.project import project_file_of, read_project
+from inspector.projects.settings import project_file_of, read_project
 from inspector.workspace import Workspace
 
 # Dumps are checked only if named: they are no assets, and look like any other archive or saved game.

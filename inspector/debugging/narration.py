@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from gpu.gp0 import command_name
 from inspector.explain.fates import totals
+from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.steps import Phase, Step
 from inspector.text import counted
 
 if TYPE_CHECKING:
-    from inspector.drawing import Packets
-    from inspector.frame import Frame
+    from inspector.playing.drawing import Packets
+    from inspector.playing.frame import Frame
 
 _MOST_NOTES, _MOST_SETTINGS = 40, 8
 _NOUNS = {Phase.LOAD: "Upload", Phase.CALL: "Call", Phase.DRAW: "Packet"}

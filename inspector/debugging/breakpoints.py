@@ -10,10 +10,10 @@ from formats.hmd.model import Primitive
 from formats.hmd.type_word import Category, TypeWord
 from gte.registers import FLAG_ERROR_SOURCES
 from inspector.errors import InspectorError
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 
 if TYPE_CHECKING:
-    from inspector.frame import Frame
+    from inspector.playing.frame import Frame
     from inspector.session import Session
 
 Value = tuple[int, ...]

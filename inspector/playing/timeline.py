@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.libhmd.motion.length import Length, sequence_length
-from inspector.setup_file import MAX_FRAMES
+from inspector.setups.file import MAX_FRAMES
 from inspector.workspace import Workspace
 
 if TYPE_CHECKING:
-    from inspector.drawing import Drawing
     from inspector.dumps.player import DumpPlayer
-    from inspector.player import Player
+    from inspector.playing.drawing import Drawing
+    from inspector.playing.player import Player
 
 
 class Timeline:
@@ -48,7 +48,7 @@ class Timeline:
         if model is None or not can_draw:
             self.player, self._measured = None, (None, Length(1, ()))
         elif not self.player or self.player.hmd is not model.hmd or self.player.user_drivers is not drivers:
-            from inspector.player import Player
+            from inspector.playing.player import Player
 
             self.player = Player(model.hmd, self._workspace.setup, drivers)
         if not (can_draw and isinstance(shown, GpuDumpDocument)):

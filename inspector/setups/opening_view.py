@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from inspector.camera import framed
 from inspector.libhmd.memory import DriverStop, Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.libhmd.rest_pose import RestPose, call_worlds
 from inspector.libhmd.setup import Setup
-from inspector.mesh import Floats, model_mesh, without_strays
+from inspector.setups.camera import framed
+from inspector.shapes.mesh import Floats, model_mesh, without_strays
 
 _MOST_UPDATES, _MOST_FRAMES, _POSES = 2000, 240, 5
 _MOST_GROWTH = 1.5  # a model that travels farther is framed where it starts

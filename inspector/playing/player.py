@@ -7,14 +7,14 @@ from functools import cached_property
 
 from formats.hmd.model import Hmd
 from gpu.vram import Cells
-from inspector.frame import Frame
 from inspector.libhmd.capture import Capture
-from inspector.libhmd.exported import only_draws
+from inspector.libhmd.driver_table import only_draws
 from inspector.libhmd.runtime import Snapshot
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter, UserDrivers
-from inspector.replay import Replay
-from inspector.snapshots import Snapshots
+from inspector.playing.frame import Frame
+from inspector.playing.replay import Replay
+from inspector.playing.snapshots import Snapshots
 
 # Drawing leaves a little behind for the next frames: calculated vertices, the GTE's registers, and presets'
 # two buffers. So these frames before the wanted one are drawn, and earlier ones are only moved.

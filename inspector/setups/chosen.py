@@ -9,7 +9,7 @@ from inspector.documents.registry import read_document
 from inspector.errors import InspectorError
 from inspector.files import read_file
 from inspector.libhmd.setup import Setup
-from inspector.setup_file import read_setup, write_setup
+from inspector.setups.file import read_setup, write_setup
 
 
 class Setups:

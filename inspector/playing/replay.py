@@ -9,10 +9,10 @@ from gte.registers import State
 from inspector.libhmd.capture import NONE
 from inspector.libhmd.memory import Memory, map_unit
 from inspector.libhmd.runtime import Snapshot
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 
 if TYPE_CHECKING:
-    from inspector.player import Player
+    from inspector.playing.player import Player
 
 
 class GteCommand(NamedTuple):

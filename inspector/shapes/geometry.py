@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gpu.vram import Pixels
 from inspector.libhmd.capture import NONE, Indices
-from inspector.mesh import Floats, Mesh
+from inspector.shapes.mesh import Floats, Mesh
 
 WHOLE_MESH = "the mesh"  # the name of a unit that is all there is
 

@@ -14,7 +14,7 @@ from gpu.vram import VRAM_HEIGHT, VRAM_WIDTH, WHOLE_VRAM, Rect
 from inspector.checks.catalogue import CATALOGUE
 from inspector.files import read_file
 from inspector.findings import Finding
-from inspector.typed_toml import Table, read_toml
+from inspector.projects.typed_toml import Table, read_toml
 from inspector.vram.profiles import NO_PROFILE, PROFILES, Area, Profile
 
 FILE_NAME = "psx-inspector.toml"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from formats.hmd.animation import TrackRecord
 from formats.hmd.model import Hmd
-from inspector.focus import Focus
+from inspector.debugging.focus import Focus
 from inspector.libhmd.memory import DriverStop, Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.libhmd.setup import Setup

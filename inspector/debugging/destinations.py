@@ -3,8 +3,8 @@
 import re
 
 from inspector.errors import InspectorError
+from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.steps import Phase, Step
 
 HELP = "An offset (0x1a4 or 420), a pixel (160, 120), or a step (call 12, packet 300, upload 2):"
 

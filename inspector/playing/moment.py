@@ -7,18 +7,18 @@ import numpy as np
 
 from gpu.vram import Cells
 from inspector.libhmd.capture import Indices
-from inspector.steps import Phase, Step
+from inspector.playing.steps import Phase, Step
 from inspector.vram.loaded import LoadedVram
 
 if TYPE_CHECKING:
-    from inspector.drawing import Drawing, Visit
-    from inspector.frame import Frame
+    from inspector.playing.drawing import Drawing, Visit
+    from inspector.playing.frame import Frame
 
 
 def model_frame(drawing: "Drawing | None") -> "Frame | None":
     if drawing is None:
         return None
-    from inspector.frame import Frame  # numba is in already, if there is a drawing
+    from inspector.playing.frame import Frame  # numba is in already, if there is a drawing
 
     return drawing if isinstance(drawing, Frame) else None
 

@@ -24,7 +24,7 @@ _SCENE_KINDS = {".txt": "Manifest (*.txt)", ".scenebin": "SCENEBIN (*.scenebin *
 _OVERWRITE, _COPIES, _SAVE, _DISCARD = "Overwrite", "Save Copies...", "Save...", "Discard"
 
 
-class LayoutMenu(QObject):
+class RepairMenu(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session, self._workspace = window, session, session.workspace

@@ -1,0 +1,1 @@
+"""The selection, the ways from one thing to another, and where to stop."""

@@ -1,0 +1,1 @@
+"""A folder of assets: its psx-inspector.toml, and checking all of it."""

@@ -1,0 +1,1 @@
+"""How a model is viewed and played: its camera, lights and choices, and the file that keeps them."""

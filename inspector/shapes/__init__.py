@@ -1,0 +1,1 @@
+"""Any source's geometry, in the one form that the view and the checks take."""
