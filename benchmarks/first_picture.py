@@ -4,6 +4,8 @@ import os
 import sys
 from typing import cast
 
+from PySide6.QtCore import QSettings
+
 from inspector.cli import main
 from inspector.ui.panes.view.gl_canvas import GlCanvas
 from inspector.ui.window import Window
@@ -19,4 +21,5 @@ def _paint_and_end(canvas: GlCanvas) -> None:
 
 if __name__ == "__main__":
     GlCanvas.paintGL = _paint_and_end  # type: ignore[method-assign, assignment]
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, sys.argv[1])
     sys.exit(main([]))

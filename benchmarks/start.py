@@ -25,10 +25,9 @@ raise SystemExit(why_no_opengl())
 
 
 def _python(home: Path, cache: int, *words: str) -> None:
-    """With settings, kernels and bytecode of its own, whatever the user's environment says of them."""
+    """With kernels and bytecode of its own, whatever the user's environment says of them."""
     environment = os.environ | {
         "PSX_INSPECTOR_CACHE": str(home / f"kernels-{cache}"),
-        "XDG_CONFIG_HOME": str(home / "settings"),
         "PYTHONPYCACHEPREFIX": str(home / "bytecode"),
         "PYTHONDONTWRITEBYTECODE": "",
     }
@@ -53,7 +52,7 @@ def main() -> None:
         report("the cold compile, s", median(compiles), MOST_COMPILING_SECONDS)
         picture, imports = interleaved(
             _RUNS,
-            timed(partial(python, 0, "-m", "benchmarks.first_picture")),
+            timed(partial(python, 0, "-m", "benchmarks.first_picture", folder)),
             timed(partial(python, 0, "-c", _IMPORTS)),
         )
         report_times("to the first picture / importing the libraries", picture, imports, MOST_RATIO)

@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from gpu import gp0
-from gpu.jit import entry_point
+from gpu.jit import kernel
 from gpu.lines import begin_line, continue_line
 from gpu.polygons import draw_polygon
 from gpu.rectangles import draw_rectangle
@@ -16,7 +16,7 @@ from gpu.transfers import begin_upload, continue_upload, copy, fill
 LINE_HEADER_LENGTH = 2
 
 
-@entry_point
+@kernel
 def execute(states: NDArray[Any], traces: NDArray[Any], words: gp0.Words, start: int, held_back: int) -> int:
     """Run from `start` until the words end, the next step is cut off or the trace is full. Returns where.
 

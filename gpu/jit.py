@@ -15,21 +15,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def entry_point(function: Function) -> Function:
+def kernel(function: Function) -> Function:
     """Compile a kernel that Python calls. It is cached on disk with all that it calls."""
     # Numba names a cache file after its function, and notices edits to that function's file alone.
     function.__qualname__ += f"_{_source_checksum():08x}"
     return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
 
 
-def kernel(function: Function) -> Function:
+def routine(function: Function) -> Function:
     """Let kernels call this function."""
     register_jitable(forceinline=False, **_OPTIONS)(function)
     return function
 
 
 def inline(function: Function) -> Function:
-    """Like `kernel`, but always merged into its caller, so that its values stay in registers."""
+    """Like `routine`, but always merged into its caller, so that its values stay in registers."""
     register_jitable(forceinline=True, **_OPTIONS)(function)
     return function
 

@@ -2,7 +2,7 @@
 
 from gpu import gp0
 from gpu.attributes import HALF, MAX_HEIGHT, MAX_WIDTH, ONE, Vertex, vertex_of
-from gpu.jit import inline, kernel
+from gpu.jit import inline, routine
 from gpu.lanes import divide
 from gpu.pixels import draw_span
 from gpu.state import State, word_at
@@ -18,7 +18,7 @@ def begin_line(state: State, words: gp0.Words, start: int) -> None:
     state.line_may_end = False
 
 
-@kernel
+@routine
 def continue_line(state: State, trace: Trace, words: gp0.Words, start: int) -> int:
     """Take one more vertex, or the end mark. Returns the words used: none, if the vertex is cut off."""
     opcode = state.line_opcode

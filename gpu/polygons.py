@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gpu import gp0
 from gpu.attributes import HALF, MAX_HEIGHT, MAX_WIDTH, ONE, Vertex, vertex_of
-from gpu.jit import inline, kernel
+from gpu.jit import inline, routine
 from gpu.lanes import divide, splat, where
 from gpu.pixels import draw_span
 from gpu.state import State, load_clut, set_texture_page, word_at
@@ -24,7 +24,7 @@ class Edge(NamedTuple):
     slope: int
 
 
-@kernel
+@routine
 def draw_polygon(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     opcode = word_at(words, start) >> gp0.OPCODE_SHIFT
     gouraud, textured = opcode & gp0.GOURAUD != 0, opcode & gp0.TEXTURED != 0

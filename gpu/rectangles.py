@@ -2,7 +2,7 @@
 
 from gpu import gp0
 from gpu.attributes import ONE, attributes_of
-from gpu.jit import kernel
+from gpu.jit import routine
 from gpu.pixels import draw_span
 from gpu.state import State, load_clut, word_at
 from gpu.style import style_of
@@ -13,7 +13,7 @@ UNIT_U = 0x0001
 UNIT_V = 0x0100
 
 
-@kernel
+@routine
 def draw_rectangle(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     colour, position = word_at(words, start), word_at(words, start + 1)
     opcode = colour >> gp0.OPCODE_SHIFT

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu import gp0
-from gpu.jit import inline, kernel, record_dtype
+from gpu.jit import inline, record_dtype, routine
 from gpu.lanes import LANE_COUNT, load, store
 from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, STP_BIT, VRAM_HEIGHT, VRAM_WIDTH, Cells, clut_position
 
@@ -101,7 +101,7 @@ def word_at(words: gp0.Words, index: int) -> int:
     return int(np.int64(words[np.uint64(index)]))
 
 
-@kernel
+@routine
 def apply_setting(state: State, opcode: int, word: int) -> None:
     """Carry out a one-word command. Those not named here have no effect on drawing."""
     if opcode == gp0.CLEAR_CACHE:
@@ -135,7 +135,7 @@ def set_texture_page(state: State, attribute: int) -> None:
     state.depth = min(attribute >> 7 & 3, DEPTH_15_BIT)
 
 
-@kernel
+@routine
 def load_clut(state: State, attribute: int) -> None:
     """Fill the CLUT cache, unless it holds this palette already, however stale its colours."""
     if state.depth == DEPTH_15_BIT:

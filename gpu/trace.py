@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gpu.colours import Rgb
-from gpu.jit import inline, kernel, record_dtype
+from gpu.jit import inline, record_dtype, routine
 from gpu.lanes import LANE_COUNT, Lanes, load, store, where
 from gpu.state import TRANSFER_BUFFER_CELLS, VRAM_CELLS, State
 from gpu.style import Style
@@ -125,7 +125,7 @@ def note_command(trace: Trace, word: int, family: int) -> None:
         trace.word, trace.family = word, family
 
 
-@kernel
+@routine
 def note_span(trace: Trace, y: int, left: int, right: int) -> None:
     if trace.logs_spans:
         span = trace.spans[trace.span_count]
@@ -134,7 +134,7 @@ def note_span(trace: Trace, y: int, left: int, right: int) -> None:
         trace.span_count += 1
 
 
-@kernel
+@routine
 def note_write(trace: Trace, y: int, x: int, right: int, write: Write) -> bool:
     """Note the block at x of a span. True if it holds the watched cell, and so has added an event."""
     if trace.maps_writes:
@@ -153,7 +153,7 @@ def note_write(trace: Trace, y: int, x: int, right: int, write: Write) -> bool:
     return True
 
 
-@kernel
+@routine
 def note_shading(trace: Trace, state: State, x: int, style: Style, shading: Shading) -> None:
     """Complete the event that `note_write` has just added."""
     lane, shade, texels = trace.watched_x - x, shading.shade, shading.texels

@@ -2,14 +2,14 @@
 
 from gpu import gp0
 from gpu.colours import BLUE_SHIFT, CHANNEL_MAX, GREEN_SHIFT
-from gpu.jit import inline, kernel
+from gpu.jit import inline, routine
 from gpu.lanes import LANE_COUNT, lane_numbers, load, store, where
 from gpu.state import TRANSFER_BUFFER_CELLS, X_MASK, Y_MASK, State, word_at
 from gpu.trace import Trace, Write, note_span, note_write, observes_row
 from gpu.vram import STP_BIT, VRAM_WIDTH
 
 
-@kernel
+@routine
 def fill(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     rgb = word_at(words, start)
     red, green, blue = rgb >> 3 & CHANNEL_MAX, rgb >> 11 & CHANNEL_MAX, rgb >> 19 & CHANNEL_MAX
@@ -21,7 +21,7 @@ def fill(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
         write_row(state, trace, x, y + row, 0, width, masked=False)
 
 
-@kernel
+@routine
 def copy(state: State, trace: Trace, words: gp0.Words, start: int) -> None:
     """Rows go from the top, each read whole before it is written, which shows when the areas overlap."""
     source_x, source_y = gp0.vram_pair(word_at(words, start + 1))
@@ -41,7 +41,7 @@ def begin_upload(state: State, words: gp0.Words, start: int) -> None:
     state.upload_done, state.upload_remaining = 0, state.upload_width * height
 
 
-@kernel
+@routine
 def continue_upload(state: State, trace: Trace, words: gp0.Words, start: int) -> int:
     """Take as many pixels as have come and fit the buffer. Returns the words used."""
     cells = min(state.upload_remaining, 2 * (len(words) - start), TRANSFER_BUFFER_CELLS)
@@ -62,7 +62,7 @@ def continue_upload(state: State, trace: Trace, words: gp0.Words, start: int) ->
     return length
 
 
-@kernel
+@routine
 def write_row(state: State, trace: Trace, x: int, y: int, source: int, count: int, masked: bool) -> None:
     """Write `count` cells of the transfer buffer from `source` on, obeying the mask setting if `masked`."""
     mask_to_set, mask_to_check = (state.mask_to_set, state.mask_to_check) if masked else (0, 0)

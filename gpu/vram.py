@@ -18,6 +18,7 @@ DEPTHS = (4, 8, 16, 16)  # by the two depth bits of a texture page
 BLEND_MODES = ("average", "add", "subtract", "add a quarter")
 
 Cells = NDArray[np.uint16]
+Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 Value = TypeVar("Value", bound=np.generic)
 

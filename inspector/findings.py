@@ -1,10 +1,11 @@
 """Something that is wrong with an asset or worth knowing about it, and where to look."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from gpu.vram import Rect
-from inspector.checks.catalogue import CATALOGUE, Severity
+from inspector.checks.catalogue import CATALOGUE, SEVERITIES, Severity
 from inspector.vram.textures import Place, Upload
 
 
@@ -40,3 +41,7 @@ class Finding:
         file = self.place.document.path.as_posix() if self.place else None
         places = {"file": file, "offset": self.offset, "rect": self.rect}
         return always | {name: value for name, value in places.items() if value is not None}
+
+
+def by_severity(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))

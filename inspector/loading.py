@@ -3,17 +3,15 @@
 import copy
 from collections.abc import Container, Iterable
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
-from inspector.checks.catalogue import SEVERITIES
-from inspector.checks.dumps import dump_findings
-from inspector.checks.engine import engine_findings
-from inspector.checks.layout import layout_findings
-from inspector.checks.sampling import sampling_findings
+from inspector.checks.registry import CHECKS
+from inspector.checks.resident import Resident
 from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.scene import SceneDocument
-from inspector.findings import Finding
+from inspector.findings import Finding, by_severity
 from inspector.madnight.loader import LoadedScene, Pool, load_scene
 from inspector.repair.moves import Moves, moved
 from inspector.vram.loaded import LoadedVram
@@ -72,18 +70,10 @@ class Loading:
         return [latest[name] for name in self.pool]
 
     def findings(self, profile: Profile) -> list[Finding]:
-        findings = [
-            *(finding for document in self.documents for finding in document.findings),
-            *(finding for scene in self.scenes.values() for finding in scene.findings),
-            *(
-                finding
-                for each in self.all_documents
-                if each.examination
-                for finding in each.examination.findings
-            ),
-            *layout_findings([each for each in self.vram.uploads if not each.texture.is_dump], profile),
-            *dump_findings(self.vram.uploads),
-            *engine_findings(self.vram.uploads),
-            *sampling_findings(self.documents, self.vram, profile),
-        ]
-        return sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity))
+        own = chain(
+            *(document.findings for document in self.documents),
+            *(scene.findings for scene in self.scenes.values()),
+            *(each.examination.findings for each in self.all_documents if each.examination),
+        )
+        resident = Resident(self.documents, self.vram, profile)
+        return by_severity([*own, *(finding for check in CHECKS for finding in check(resident))])

@@ -8,14 +8,12 @@ from typing import TYPE_CHECKING
 
 from psygnal import Signal
 
-from inspector.checks.catalogue import SEVERITIES
 from inspector.debugging.breakpoints import Breakpoint
 from inspector.debugging.focus import Focus
 from inspector.debugging.links import Links
 from inspector.documents.hmd import HmdDocument
-from inspector.findings import Finding
+from inspector.findings import Finding, by_severity
 from inspector.libhmd.capture import Capture
-from inspector.libhmd.driver_table import draws_packets
 from inspector.libhmd.setup import Setup
 from inspector.playing.moment import Moment, model_frame
 from inspector.playing.steps import Phase, Step, Steps
@@ -141,17 +139,6 @@ class Session:
         if self.timeline.player:
             self.timeline.player.mute(frozenset(calls))
             self._show_frame(Change(0))
-
-    def mute_selection(self) -> None:
-        """Or unmute it, if all of it is muted."""
-        calls = set(self.focus.calls)
-        self.mute(self.muted - calls if calls <= self.muted else self.muted | calls)
-
-    def solo_selection(self) -> None:
-        """Animation and the like go on. Asking again ends it."""
-        calls = enumerate(self.model.hmd.calls if self.model else ())
-        others = {call for call, (_, each) in calls if call not in self.focus.calls and draws_packets(each)}
-        self.mute(() if others == self.muted else others)
 
     def go_to_frame(self, number: int, waits: bool = False) -> None:
         """If it is too far for the timeline's patience, ask again to get nearer."""
@@ -287,9 +274,7 @@ class Session:
         return Change(0) if is_same else Change.FOCUS
 
     def _gather_findings(self) -> Change:
-        findings = list(self._static_findings)
-        if self.model and self.capture:
-            findings += self.model.new_findings(self.capture.faults)
-        findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+        of_frame = self.model.new_findings(self.capture.faults) if self.model and self.capture else ()
+        findings = by_severity([*self._static_findings, *of_frame])
         self.findings, is_same = findings, findings == self.findings
         return Change(0) if is_same else Change.FINDINGS

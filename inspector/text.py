@@ -1,5 +1,11 @@
 """Small helpers for messages."""
 
+import sys
+from collections.abc import Iterable
+
+Section = tuple[str, Iterable[str]]  # a heading, and its lines
+CONTROL = "Cmd" if sys.platform == "darwin" else "Ctrl"  # the key that Qt calls Ctrl everywhere
+
 
 def printable(text: str) -> str:
     """Text from a file must not be able to move a terminal's cursor or start a line of its own."""

@@ -9,17 +9,17 @@ from psygnal import Signal
 
 from formats.hmd.type_word import TypeWord
 from gpu.vram import Rect
-from inspector.checks.catalogue import SEVERITIES
 from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import read_document
 from inspector.errors import InspectorError
 from inspector.files import read_file, write_whole
-from inspector.findings import Finding
+from inspector.findings import Finding, by_severity
 from inspector.libhmd.setup import Setup
 from inspector.loading import Loading
 from inspector.progress import finished
-from inspector.projects.settings import Project, project_file_of, read_project
+from inspector.projects.in_use import ProjectFile
+from inspector.projects.settings import Project
 from inspector.repair.moves import History, Moves
 from inspector.scan.container import files_of
 from inspector.scan.search import bytes_at
@@ -43,11 +43,9 @@ class Workspace:
         self.drivers: UserDrivers = {}
         self.history = History()
         self.chosen_profile: Profile | None = None
-        self.asset_root: Path | None = None
+        self._chosen_root: Path | None = None
         self.dumps_before: set[Path] = set()
-        self.project = Project()
-        self._given_project_file = self._project_file = project_file
-        self._project_faults: list[Finding] = []
+        self._project_file = ProjectFile(project_file)
         self._setups = Setups()
         self._dragged: Moves = {}
         self._unreadable: list[Finding] = []
@@ -60,6 +58,14 @@ class Workspace:
     def model(self) -> HmdDocument | None:
         """The one whose frame is drawn."""
         return self.shown if isinstance(self.shown, HmdDocument) else None
+
+    @property
+    def project(self) -> Project:
+        return self._project_file.project
+
+    @property
+    def asset_root(self) -> Path | None:
+        return self._chosen_root or self.project.asset_root
 
     def open(self, path: Path, kind: type[Document] | None = None) -> Document:
         """A file that is already open is read again."""
@@ -144,7 +150,7 @@ class Workspace:
             self.changed.emit()
 
     def set_asset_root(self, root: Path | None) -> None:
-        self.asset_root = root
+        self._chosen_root = root
         self._settle(self.shown)
 
     def set_dump_before(self, scene: Document, dumps: bool) -> None:
@@ -178,9 +184,13 @@ class Workspace:
     def unsaved_paths(self) -> set[Path]:
         return {key.path for key, position in self.moves.items() if self.history.saved.get(key) != position}
 
+    def mark_saved(self, moves: Moves) -> None:
+        self.history.saved = {**self.history.saved, **moves}
+        self.changed.emit()
+
     def _settle(self, shown: Document | None) -> None:
         """The same file stays in view, also if it was read again. Failing that, the last one opened."""
-        self._read_project()
+        self._project_file.read(self.documents[0].path if self.documents else None)
         self._stored = None
         is_opened = shown is None or any(each.real_path == shown.real_path for each in self.documents)
         shapes = [
@@ -192,17 +202,6 @@ class Workspace:
         )
         self._place_again()
 
-    def _read_project(self) -> None:
-        """One that breaks while it is in use stays as it was, with a finding."""
-        nearest = project_file_of(self.documents[0].path) if self.documents else None
-        path, self._project_faults = self._given_project_file or nearest, []
-        if path != self._project_file:
-            self._project_file, self.project = path, Project()
-        try:
-            self.project = read_project(path)
-        except InspectorError as error:
-            self._project_faults = [Finding("project-invalid", str(error), (str(path),))]
-
     def _place_again(self) -> None:
         self._loading = None
         self.changed.emit()
@@ -211,9 +210,7 @@ class Workspace:
     def stored(self) -> Loading:
         """As the files have it."""
         if self._stored is None:
-            self._stored = Loading(
-                self.documents, self.asset_root or self.project.asset_root, self.dumps_before
-            )
+            self._stored = Loading(self.documents, self.asset_root, self.dumps_before)
         return self._stored
 
     @property
@@ -230,7 +227,7 @@ class Workspace:
     @property
     def inputs(self) -> list[Path]:
         setups = (path for path, _ in self._setups.files.values())
-        project = [self._project_file] if self._project_file else []
+        project = [self._project_file.path] if self._project_file.path else []
         return [*setups, *self._asset_files, *project]
 
     @property
@@ -266,8 +263,7 @@ class Workspace:
     def findings(self, drawing: bool = False) -> list[Finding]:
         found = self.loading.findings(self.profile(drawing))
         kept = (self.project.waived(each) for each in found if not self._has_driver(each))
-        by_severity = sorted(kept, key=lambda finding: SEVERITIES.index(finding.severity))
-        return [*self._project_faults, *self._unreadable, *by_severity]
+        return [*self._project_file.findings, *self._unreadable, *by_severity(kept)]
 
     def _has_driver(self, finding: Finding) -> bool:
         document = finding.place.document if finding.place else None

@@ -11,6 +11,7 @@ and syntax that an old Python can parse far enough to be told that it is too old
 from __future__ import annotations
 
 import ctypes
+import errno
 import hashlib
 import os
 import shutil
@@ -25,6 +26,7 @@ from typing import NoReturn
 OLDEST_PYTHON = (3, 11)
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
+BEYOND_THE_END = 1 << 30
 
 ROOT = Path(__file__).resolve().parents[1]
 RUNTIME_PINS = ROOT / "requirements" / "runtime.txt"
@@ -154,7 +156,18 @@ def is_installed(fingerprints: list[str]) -> bool:
 def one_at_a_time() -> Iterator[None]:
     """Keep a second start from taking a set-up in progress for an interrupted one."""
     with Path(__file__).open("rb") as lock:
-        if sys.platform != "win32":
+        if sys.platform == "win32":
+            import msvcrt
+
+            lock.seek(BEYOND_THE_END)  # A locked byte cannot be read, and Python must read this file.
+            while True:
+                try:
+                    msvcrt.locking(lock.fileno(), msvcrt.LK_LOCK, 1)
+                except OSError as error:
+                    if error.errno == errno.EDEADLOCK:  # It gives up after ten seconds.
+                        continue
+                break
+        else:
             import fcntl
 
             with suppress(OSError):  # Some network file systems refuse.
@@ -166,7 +179,7 @@ def create_venv() -> None:
     if not find_spec("ensurepip"):
         install_on_system({"Python's venv module": "python{}.{}-venv".format(*sys.version_info)})
     # This may be the Python of the environment that is about to be cleared.
-    python = Path(sys.executable).resolve()
+    python = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
     say(f"creating {VENV}")
     if step(python, "-m", "venv", "--clear", VENV):
         fail(f"could not create {VENV}")
@@ -241,7 +254,9 @@ def test(arguments: list[str]) -> NoReturn:
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb")  # Qt would prefer a Wayland desktop to Xvfb.
     if not names_tests(arguments):
         os.chdir(ROOT)
-    become("pytest", ["--numprocesses=auto", "--maxprocesses=8", *arguments])
+    # Each worker has an Xvfb of its own. On one desktop, their windows would fight for the keyboard.
+    workers = "auto" if sys.platform == "linux" else 0
+    become("pytest", [f"--numprocesses={workers}", "--maxprocesses=8", *arguments])
 
 
 def main(arguments: list[str]) -> None:

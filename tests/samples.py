@@ -1,6 +1,7 @@
 """Small files made for the tests."""
 
 import numpy as np
+import pytest
 
 from formats.hmd.animation import TRACK
 from formats.hmd.writer import (
@@ -74,6 +75,13 @@ def sliding_square(descriptors=THERE_AND_BACK):
     header = [5, *map(writer.add_section, sections), COORDINATES]
     writer.add_set(PRE_PROCESS, header, [NewPrimitive(0x0380_0000, 1, track)])
     return writer.to_bytes()
+
+
+def link(path, target):
+    try:
+        path.symlink_to(target)
+    except OSError:
+        pytest.skip("Windows lets only some users make links")
 
 
 def write(path, contents):

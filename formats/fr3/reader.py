@@ -30,7 +30,6 @@ class Draw(NamedTuple):
     runs: Records
     indices: Records
     pieces: Records  # visibility groups; for a wind draw, each instance's range
-    triangle_count: int
     records: list[Records]
 
 
@@ -173,9 +172,8 @@ class _Walk:
             self.array(layouts.INDEX),
             self.array(layouts.WIND_RANGE if is_wind else layouts.VISIBILITY),
         )
-        draw = Draw(
-            mode, texture, runs, indices, pieces, self.numbers(layouts.TRIANGLE_COUNT)[0], self.collect()
-        )
+        self.numbers(layouts.TRIANGLE_COUNT)
+        draw = Draw(mode, texture, runs, indices, pieces, self.collect())
         self.seen = earlier
         return draw
 

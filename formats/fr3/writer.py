@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from formats.compression import compressed
+from formats.fr3 import draw_mode as bits
 from formats.fr3 import layouts
 from formats.layout import Layout, Table, pack
 
-_DEPTH_WRITE, _DEPTH_TEST, _BILINEAR, _NOT_DECAL = 1, 1 << 19 | 2 << 1, 1 << 6, 1 << 28
-_ALPHA_ALWAYS, _CLAMP, _ADD_BY_MASK = 1 << 16, 1 << 5 | 1 << 23, 1 << 20 | 7 << 24
-_BASE_MODE = _DEPTH_WRITE | _DEPTH_TEST | _BILINEAR | _NOT_DECAL | _ALPHA_ALWAYS
-_SHINE_MODE = _BASE_MODE | _CLAMP | _ADD_BY_MASK
+_DEPTH = bits.DEPTH_WRITE | bits.DEPTH_TEST | bits.DepthTest.AS_NEAR << bits.DEPTH_SHIFT
+_BASE_MODE = _DEPTH | bits.BILINEAR | bits.NOT_DECAL | bits.ALPHA_ALWAYS << bits.ALPHA_SHIFT
+_SHINE_MODE = _BASE_MODE | bits.CLAMP_S | bits.CLAMP_T | bits.BLEND | bits.ADD_BY_MASK << bits.BLEND_SHIFT
 _PLAIN, _BASE, _SHINE = 0, 3, layouts.FIRST_SHINE_CATEGORY
 _NEUTRAL = np.array([[128, 128, 128, 64]])
 _COLOURS_IN_ROW = 4

@@ -12,7 +12,6 @@ LMD = 0x40  # no normals
 MIP = 0x80
 PST = 0x100  # preset packets; in category 6, shared
 TILE = 0x200  # a texture window in each packet
-MIME = 0x400
 DIV = 0x1_0000  # fixed subdivision
 FOG = 0x2_0000
 LGT = 0x4_0000  # lighting off

@@ -56,7 +56,7 @@ def _polygon_misses(commands: Commands, stride: Column, depths: Column, pixels: 
     fits = (across <= _LINES_ACROSS[depths]) & (down <= _CACHE_LINES // _LINES_ACROSS[depths])
 
     positions = np.array([commands.word(1 + corner * stride) for corner in corners[:3]])
-    x, y = _signed_11(positions), _signed_11(positions >> 16)
+    x, y = gp0.signed_11(positions), gp0.signed_11(positions >> 16)
     crossed = _cross(u, y) / _TEXELS_IN_LINE[depths] + _cross(v, y)
     entered = pixels * crossed / np.maximum(_cross(x, y), 1)
     return np.asarray(np.minimum(pixels, np.maximum(across * down, np.where(fits, 0, entered))))
@@ -69,7 +69,3 @@ def _lines_between(first_u: Column, last_u: Column, depths: Column) -> Column:
 def _cross(values: Column, y: Column) -> Column:
     """Over that of x, this is how fast a value changes along a row of the first triangle."""
     return np.asarray(abs((values[1] - values[0]) * (y[2] - y[0]) - (values[2] - values[0]) * (y[1] - y[0])))
-
-
-def _signed_11(fields: Column) -> Column:
-    return (fields & 0x7FF ^ 0x400) - 0x400

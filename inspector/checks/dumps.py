@@ -1,16 +1,17 @@
 """Compare the VRAM that an emulator had with what a scene should have put there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from gpu.vram import STP_BIT, Rect, fetch
+from inspector.checks.resident import Resident
 from inspector.findings import Finding
 from inspector.vram.loaded import LoadedVram
-from inspector.vram.textures import Upload
 
 
-def dump_findings(uploads: Sequence[Upload]) -> Iterator[Finding]:
+def dump_findings(resident: Resident) -> Iterator[Finding]:
+    uploads = resident.vram.uploads
     dump = next((each for each in reversed(uploads) if each.texture.is_dump), None)
     own = [each for each in uploads if each.texture.entry]
     if dump is None or not own:

@@ -1,19 +1,20 @@
 """The Madnight engine's own rules, for the textures that a scene loads."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from formats.scenebin import KEEP_STP
 from formats.tim import MODE_24_BIT
 from gpu.vram import PAGE_HEIGHT, PAGE_WIDTH, Rect, clut_position, texel_colours, wrapped_pieces
 from inspector.checks.layout import about, is_drawable
+from inspector.checks.resident import Resident
 from inspector.findings import Finding
 from inspector.madnight.addressing import engine_addressing, gpu_addressing
 from inspector.vram.textures import Texture, Upload
 
 
-def engine_findings(uploads: Sequence[Upload]) -> Iterator[Finding]:
-    from_scenes = [upload for upload in uploads if upload.texture.entry]
+def engine_findings(resident: Resident) -> Iterator[Finding]:
+    from_scenes = [upload for upload in resident.vram.uploads if upload.texture.entry]
     for upload in from_scenes:
         yield from _upload_findings(upload)
     yield from _mixed_pages([upload for upload in from_scenes if is_drawable(upload)])

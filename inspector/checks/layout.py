@@ -1,6 +1,6 @@
 """The hardware's rules for where textures and CLUTs may lie."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +17,9 @@ from gpu.vram import (
     wrapped_pieces,
 )
 from inspector.checks.catalogue import Severity
+from inspector.checks.resident import Resident
 from inspector.findings import Finding
 from inspector.text import numbered
-from inspector.vram.profiles import Profile
 from inspector.vram.textures import Upload
 
 MAX_OVERLAPS = 2000  # their number can grow as the square of the uploads
@@ -45,7 +45,8 @@ def about(
     return Finding(code, message, (upload.texture.asset,), upload.place, rect, (upload,), (), severity)
 
 
-def layout_findings(uploads: Sequence[Upload], profile: Profile) -> Iterator[Finding]:
+def layout_findings(resident: Resident) -> Iterator[Finding]:
+    uploads, profile = [each for each in resident.vram.uploads if not each.texture.is_dump], resident.profile
     pieces = [_Piece(upload, *piece) for upload in uploads for piece in wrapped_pieces(upload.rect)]
     yield from _overlaps(pieces)
     for piece in pieces:

@@ -1,12 +1,12 @@
 """Polygons that read something other than their texture."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
-from gpu.vram import VRAM_WIDTH, WHOLE_VRAM, Rect
-from inspector.documents.base import Document
+from gpu.vram import VRAM_WIDTH, WHOLE_VRAM, Mask, Rect
+from inspector.checks.resident import Resident
 from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding
 from inspector.libhmd.capture import Indices
@@ -14,16 +14,16 @@ from inspector.text import counted
 from inspector.vram.loaded import NOBODY, LoadedVram
 from inspector.vram.profiles import Profile
 from inspector.vram.textures import Place, Upload
-from inspector.vram.usage import Mask, Reads, usage_of
+from inspector.vram.usage import Reads, usage_of
 
 SAMPLING_CODES = ("samples-unloaded", "samples-overwritten", "samples-other-depth", "clut-not-loaded")
 MAX_CULPRITS = 64  # for one model and code
 
 
-def sampling_findings(documents: Iterable[Document], vram: LoadedVram, profile: Profile) -> Iterator[Finding]:
-    for model in documents:
+def sampling_findings(resident: Resident) -> Iterator[Finding]:
+    for model in resident.documents:
         if isinstance(model, HmdDocument) and len(usage_of(model.pose).texels.cells):
-            check = _Check(model, vram, profile)
+            check = _Check(model, resident.vram, resident.profile)
             yield from (*check.unloaded(), *check.overwritten(), *check.other_depths())
 
 

@@ -1,6 +1,7 @@
 """The command line. Each subcommand is a module with `configure(parser)` and `run(arguments)`."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -26,6 +27,7 @@ COMMANDS = {
     "export": "write a model as glTF, or a texture as PNG",
 }
 _INTERRUPTED = 130
+_CLOSED_PIPE = (errno.EPIPE, errno.EINVAL)  # the second is what Windows says
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -44,7 +46,7 @@ def main(argv: list[str] | None = None) -> int:
     except OSError as error:
         # Python flushes standard output again as it exits, and would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if error.errno in _CLOSED_PIPE and error.filename is None:
             return COULD_NOT_RUN
         return complain(f"{error.filename or 'standard output'}: {error.strerror}")
     return status

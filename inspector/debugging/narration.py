@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gpu.gp0 import command_name
+from gpu.descriptions import command_name
 from inspector.explain.fates import totals
 from inspector.playing.steps import Phase, Step
 from inspector.session import Session

@@ -22,6 +22,7 @@ class Document(ABC):
     format: ClassVar[str]
     title: ClassVar[str]
     extensions: ClassVar[tuple[str, ...]]
+    is_asset: ClassVar[bool] = True  # whether `check` looks for it in folders
 
     def __init__(self, path: Path, data: bytes, asset: str | None = None) -> None:
         self.path, self.data, self.file_bytes = path, data, data  # `data` is unpacked, if the file is packed

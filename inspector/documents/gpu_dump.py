@@ -20,6 +20,7 @@ _WORD = layout(word=HEX32)
 class GpuDumpDocument(Document):
     format, title, extensions = "psxgpu", "GPU dump", (".psxgpu", ".zst", ".xz")
     recognises = staticmethod(psxgpu.has_signature)
+    is_asset = False
 
     def __init__(self, path: Path, data: bytes, asset: str | None = None) -> None:
         super().__init__(path, data, asset)

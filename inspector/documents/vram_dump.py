@@ -16,6 +16,7 @@ from inspector.vram.textures import Block, Texture
 class VramDumpDocument(Document):
     format, title, extensions = "vram", "VRAM dump or save state", (".sav", ".sstate", ".vram")
     recognises = staticmethod(vram_dump.has_signature)
+    is_asset = False
 
     def __init__(self, path: Path, data: bytes, asset: str | None = None) -> None:
         super().__init__(path, data, asset)

@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 from formats.layout import Table
 from gpu import gp0
 from gpu.observe import spans, survey
-from gpu.vram import STP_BIT, VRAM_WIDTH
+from gpu.vram import STP_BIT, VRAM_WIDTH, Mask
 from inspector.errors import InspectorError
 from inspector.libhmd.capture import NONE, Capture, Indices
 from inspector.playing.frame import Frame
 from inspector.setups.camera import Doubles
-
-Mask = NDArray[np.bool_]
 
 MAX_FRAGMENTS = 1 << 22  # 13 times a screen of 640 x 480
 _HALVES = np.array([[0, 1, 2], [1, 2, 3]])

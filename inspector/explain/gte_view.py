@@ -9,11 +9,11 @@ from gte import opcodes as op
 from gte import registers as r
 from inspector.libhmd.capture import Capture
 from inspector.libhmd.memory import LOAD_ADDRESS
+from inspector.text import Section
 
 if TYPE_CHECKING:
     from inspector.playing.replay import GteCommand
 
-Section = tuple[str, list[str]]
 
 # Its name, what it does, and the registers that it reads and writes.
 _COMMANDS = {

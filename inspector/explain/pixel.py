@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from gpu import gp0
+from gpu.descriptions import command_name
 from gpu.vram import BLEND_MODES, STP_BIT, page_number
 from inspector.explain.depth import why_in_front
 from inspector.libhmd.capture import NONE, Capture, Indices
-from inspector.text import counted, printable
+from inspector.text import Section, counted, printable
 from inspector.vram.loaded import LoadedVram
 
 if TYPE_CHECKING:  # these import numba, which a window with only textures must not
@@ -20,7 +21,6 @@ if TYPE_CHECKING:  # these import numba, which a window with only textures must 
     from inspector.playing.drawing import Drawing
 
 Point = tuple[int, int]
-Section = tuple[str, list[str]]
 
 _MASKED = "→ nothing is written: the pixel has bit 15 set, and the mask check is on."
 _BLEND_SUMS = ("({0} + {1}) / 2", "{0} + {1}", "{0} - {1}", "{0} + {1} / 4")  # of the back and the front
@@ -70,7 +70,7 @@ class Entry:
 
     @property
     def name(self) -> str:
-        return gp0.command_name(self.decisive.command)
+        return command_name(self.decisive.command)
 
 
 class History:
@@ -137,7 +137,7 @@ class History:
         lines = ["This is what it does in the finished frame:"] if entry.is_pending else []
         for number, touch in enumerate(entry.touches, 1):
             if len(entry.touches) > 1:
-                lines.append(f"Pass {number} of {len(entry.touches)}, {gp0.command_name(touch.command)}:")
+                lines.append(f"Pass {number} of {len(entry.touches)}, {command_name(touch.command)}:")
             if touch.event.texel:
                 lines += _texel_lines(touch.event.texel, self._whose)
             lines += _colour_lines(touch)

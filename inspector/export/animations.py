@@ -3,10 +3,9 @@
 import numpy as np
 
 from formats.glb import Glb
+from inspector.budget.costs import FRAMES_PER_SECOND
 from inspector.export import motion
 from inspector.export.space import Trs
-
-_FRAMES_PER_SECOND = 60
 
 
 def add_animation(
@@ -27,7 +26,7 @@ def add_animation(
                 [clip.weights.get(k, np.zeros(frames)) for k in keys]
             ).ravel()
     if tracks:
-        times = glb.add_array(np.arange(frames) / _FRAMES_PER_SECOND, with_bounds=True)
+        times = glb.add_array(np.arange(frames) / FRAMES_PER_SECOND, with_bounds=True)
         samplers = [{"input": times, "output": glb.add_array(values)} for values in tracks.values()]
         channels = [{"sampler": i, "target": {"node": n, "path": path}} for i, (n, path) in enumerate(tracks)]
         glb.add("animations", name=name, samplers=samplers, channels=channels)

@@ -39,19 +39,21 @@ GROUND = ground.TYPES
 ENVMAP = envmap.TYPES
 PRECALCULATIONS = frozenset((PRECALCULATION, ENVMAP_PRECALCULATION))
 
-ALL = (
-    IDLE
-    | IMAGES
-    | INDEPENDENT
-    | SHARED
-    | SUBDIVISION
-    | MIME
-    | EQUIPMENT
-    | GROUND
-    | ENVMAP
-    | PRECALCULATIONS
-    | {ANIMATION}
-)
+# By the name of the module in `drivers` that runs them. It is imported only when a frame is sorted.
+FAMILIES = {
+    "idle": IDLE,
+    "image": IMAGES,
+    "independent": INDEPENDENT,
+    "precalculation": PRECALCULATIONS,
+    "shared": SHARED,
+    "subdivision": SUBDIVISION,
+    "animation": frozenset([ANIMATION]),
+    "mime": MIME,
+    "ground": GROUND,
+    "envmap": ENVMAP,
+    "equipment": EQUIPMENT,
+}
+ALL = frozenset[int]().union(*FAMILIES.values())
 _MOVING = (Category.ANIMATION, Category.MIME, Category.EQUIPMENT)
 
 # The deepest fixed levels that fit the scratchpad. The triangle's is an estimate; one polygon at that

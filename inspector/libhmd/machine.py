@@ -9,7 +9,6 @@ import numpy as np
 
 from formats.hmd.layouts import LEVEL_SHIFT, VECTOR
 from formats.hmd.reader import MAX_SIZE
-from gte.arithmetic import wrap
 from gte.jit import routine
 from gte.registers import SLOT_COUNT
 from inspector.libhmd.capture import CORNER, MAX_PACKETS, MAX_POLYGONS, NONE, PACKET, POLYGON, SOURCE
@@ -71,11 +70,6 @@ def holds(m: Record, offset: int, size: int) -> bool:
 def half(m: Record, offset: int) -> int:
     value: int = m.memory[np.uint64(offset >> 1)] + np.int64(0)  # signed, or sums would become floats
     return value
-
-
-@routine
-def signed_half(m: Record, offset: int) -> int:
-    return wrap(half(m, offset), 0x8000)
 
 
 @routine

@@ -11,6 +11,7 @@ from gte.registers import SLOT_COUNT, H
 from inspector.libhmd import driver_table, drivers
 from inspector.libhmd.capture import MAX_PACKETS, MAX_POLYGONS, Capture
 from inspector.libhmd.drivers import user
+from inspector.libhmd.drivers.idle import do_nothing
 from inspector.libhmd.machine import MAX_PROJECTIONS, OVER_THE_LIMIT, RUNNING
 from inspector.libhmd.memory import DriverStop, map_unit, mark_scanned
 from inspector.libhmd.runtime import Driver, Runtime
@@ -42,7 +43,7 @@ class Sorter:
         try:
             driver = (binder or drivers.bind_without_driver)(self.runtime, primitive)
         except DriverStop as stop:
-            driver = drivers.do_nothing
+            driver = do_nothing
             if binder:
                 self._scan_faults.append(_fault(primitive, stop))
         return driver, binder is not None

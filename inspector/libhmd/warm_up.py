@@ -1,16 +1,15 @@
-"""Compile the drivers' kernels ahead of their first use, by running each on an empty primitive."""
+"""Compile the drivers' kernels ahead of their first use, by running each family on an empty primitive."""
 
 from functools import partial
 
 import numpy as np
 
 from formats.hmd.reader import read_hmd
-from formats.hmd.type_word import PRECALCULATION
 from formats.hmd.writer import HmdWriter, NewPrimitive
+from inspector.libhmd.driver_table import FAMILIES
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter
 
-_ONE_TYPE_FOR_EACH_KERNEL = (0x0000_0008, PRECALCULATION, 0x0100_000C, 0x0500_0000, 0x0600_100C, 0x0008_0008)
 _HEADER_WORDS, _DATA_WORDS = 13, 6
 
 
@@ -22,4 +21,4 @@ def _run_empty(type_word: int) -> None:
     Sorter(read_hmd(writer.to_bytes()), Setup()).sort()
 
 
-WARM_UPS = [partial(_run_empty, type_word) for type_word in _ONE_TYPE_FOR_EACH_KERNEL]
+WARM_UPS = [partial(_run_empty, max(words)) for words in FAMILIES.values()]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from inspector.normals.topology import Mask
+from gpu.vram import Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpu.vram import Mask
 from inspector.libhmd.capture import NONE, Indices
 from inspector.normals.causes import Cause
 from inspector.normals.directions import direction_verdicts
 from inspector.normals.references import Corners, corners_of, in_range
-from inspector.normals.topology import Mask, Reals, normalised
+from inspector.normals.topology import Reals, normalised
 from inspector.normals.values import is_good, value_causes
 from inspector.shapes.geometry import StoredNormals, Unit
 from inspector.text import counted

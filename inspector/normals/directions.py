@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from gpu.vram import Mask
 from inspector.libhmd.capture import Indices
 from inspector.normals import wording
 from inspector.normals.causes import Cause
 from inspector.normals.references import Corners
-from inspector.normals.topology import Mask, Reals, dots, members, normalised
+from inspector.normals.topology import Reals, dots, members, normalised
 from inspector.normals.trials import working_repair
 
 _PASSING_ERROR, _PASSING_SHARE = 12, 0.05

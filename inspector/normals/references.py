@@ -5,17 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from gpu.vram import Mask
 from inspector.libhmd.capture import Indices
-from inspector.normals.topology import (
-    Mask,
-    Reals,
-    Surface,
-    dots,
-    normalised,
-    row_numbers,
-    sums_by,
-    surface_of,
-)
+from inspector.normals.topology import Reals, Surface, dots, normalised, row_numbers, sums_by, surface_of
 from inspector.shapes.geometry import Unit
 
 

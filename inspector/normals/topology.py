@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gpu.vram import Mask
 from inspector.libhmd.capture import Indices
 
 Reals = NDArray[np.float64]
-Mask = NDArray[np.bool_]
 
 _SLIVER = 0.001  # of the square of the longest edge
 _TINY = 1e-30

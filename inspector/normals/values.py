@@ -6,10 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from formats.fr3.layouts import NORMAL_LENGTH as BYTE_LENGTH
+from gpu.vram import Mask
 from inspector.libhmd.capture import Indices
 from inspector.normals.causes import Cause
 from inspector.normals.references import Corners
-from inspector.normals.topology import Mask, Reals, dots
+from inspector.normals.topology import Reals, dots
 from inspector.normals.wording import length_evidence
 from inspector.text import counted
 

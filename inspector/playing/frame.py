@@ -4,15 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from gpu import Gpu
+from gpu import Gpu, gp0
 from gpu.vram import Cells, Rect, from_rgb
 from inspector.explain.fates import fates
 from inspector.libhmd.capture import Capture, Indices
 from inspector.playing.drawing import Drawing
 from inspector.playing.replay import Replay
-
-_DITHER_ON = 0xE1000600
-_AREA_TOP_LEFT, _AREA_BOTTOM_RIGHT, _DRAWING_OFFSET = 0xE3000000, 0xE4000000, 0xE5000000
 
 
 class Frame(Drawing):
@@ -32,10 +29,12 @@ class Frame(Drawing):
         gpu.vram[:] = self._loaded
         gpu.vram[self.screen.slices] = from_rgb(np.array(self.capture.setup.background, np.uint8))
         _, _, w, h = self.screen
-        area = [
-            _AREA_TOP_LEFT,
-            _AREA_BOTTOM_RIGHT | w - 1 | h - 1 << 10,
-            _DRAWING_OFFSET | w // 2 | h // 2 << 11,
-        ]
-        gpu.write_gp0(np.array([_DITHER_ON, *area], np.uint32))
+        settings = {
+            gp0.DRAW_MODE: gp0.DITHER | gp0.DRAW_TO_DISPLAY,
+            gp0.AREA_TOP_LEFT: 0,
+            gp0.AREA_BOTTOM_RIGHT: w - 1 | h - 1 << 10,
+            gp0.DRAW_OFFSET: w // 2 | h // 2 << 11,
+        }
+        words = [opcode << gp0.OPCODE_SHIFT | value for opcode, value in settings.items()]
+        gpu.write_gp0(np.array(words, np.uint32))
         return gpu

@@ -63,8 +63,7 @@ class Table:
 
 def read_toml(path: Path, data: bytes, path_keys: Collection[str]) -> Table:
     """In the values of `path_keys` a backslash parts folders, and escapes nothing."""
-    encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    text = re.sub(r"\r\n?", "\n", data.decode(encoding, errors="replace"))
+    text = re.sub(r"\r\n?", "\n", data.decode("utf-8-sig", "replace"))
     paths = rf"(?i)\b(?:{'|'.join(path_keys)})[ \t]*=[ \t]*(?:{_STRING_OR_LIST})"
     rows = re.sub(paths, lambda match: re.sub(r"\\+", "/", match[0]), text).split("\n")
     lines: Lines = {}
@@ -82,7 +81,7 @@ def read_toml(path: Path, data: bytes, path_keys: Collection[str]) -> Table:
     except (ValueError, RecursionError) as error:
         cause, _, place = str(error).partition(" (at ")
         line = found[1] if (found := re.match(r"line (\d+)", place)) else text.rstrip().count("\n") + 1
-        raise InspectorError(f"{path}: line {line}: not valid TOML: {cause}") from None
+        raise InspectorError(f"{path}: line {line}: not valid TOML in UTF-8: {cause}") from None
 
 
 def _lowered(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Open any file as a run of bytes to search: a disc's data track, or else the file itself."""
 
-import codecs
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
@@ -17,28 +16,19 @@ def is_cue(path: Path) -> bool:
     return path.suffix.lower() == ".cue"
 
 
-def _cue_text(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
-
-
 def _cue_track(path: Path) -> tuple[Path, CueTrack]:
     """Sheets are often made on another system, with its folders and its letter case."""
     try:
-        track = read_cue(_cue_text(read_file(path, _LARGEST_CUE)))
+        track = read_cue(read_file(path, _LARGEST_CUE).decode("utf-8-sig", "replace"))
     except FormatError as error:
-        raise InspectorError(f"{path}: not a usable cue sheet: {error}") from None
+        raise InspectorError(f"{path}: not a usable cue sheet in UTF-8: {error}") from None
     name = PureWindowsPath(track.file)
     with reading(path):
         namesakes = (each for each in path.parent.iterdir() if each.name.lower() == name.name.lower())
         candidates = (path.parent / name.as_posix(), *sorted(namesakes))
         if found := next((each for each in candidates if each.is_file()), None):
             return found, track
-    raise InspectorError(f"{path}: names {track.file}, which is not beside it")
+    raise InspectorError(f"{path}: read as UTF-8, it names {track.file}, which is not beside it")
 
 
 def files_of(path: Path) -> list[Path]:

@@ -1,11 +1,10 @@
 """File > Export: the model, a texture, and the picture and VRAM as they are at this step."""
 
 import re
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from PIL import Image
 from PySide6.QtCore import QObject
@@ -13,14 +12,14 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from inspector.demos import is_demo
 from inspector.documents.base import Document
-from inspector.export.model import Exported, export_model
+from inspector.export.model import export_model
 from inspector.export.texture import palettes_of, texture_png
 from inspector.files import write_whole
 from inspector.pictures import png_bytes
 from inspector.session import Change, Session
 from inspector.text import printable
 from inspector.ui.dialogs import complain, save_as
-from inspector.ui.progress import UNKNOWN, Cancelled, in_background, run_with_progress
+from inspector.ui.progress import Cancelled, in_background, run_with_progress, stepped_in_background
 from inspector.ui.widgets import action
 from inspector.vram.annotated import annotated_map
 from inspector.vram.loaded import LoadedVram
@@ -37,29 +36,6 @@ def _stem(document: Document) -> str:
         name, _, offset = name.rpartition("@")
     stem = re.sub(r"[^\w-]+", "_", Path(name).stem)[:_LONGEST_STEM].strip("_-") or document.format
     return f"{stem}-{offset}" if offset else stem
-
-
-def _stepped_in_background(work: Generator[float, None, Exported]) -> Generator[float, None, Exported]:
-    """One long sequence can take seconds. If it is given up, it stops after the present step."""
-    share = UNKNOWN
-
-    def step() -> Exported | None:
-        nonlocal share
-        try:
-            share = next(work) or UNKNOWN
-        except StopIteration as finished:
-            return cast(Exported, finished.value)
-        return None
-
-    while True:
-        waiting = in_background(step)
-        try:
-            while True:
-                yield share
-                next(waiting)
-        except StopIteration as stepped:
-            if stepped.value:
-                return cast(Exported, stepped.value)
 
 
 class ExportMenu(QObject):
@@ -99,7 +75,7 @@ class ExportMenu(QObject):
         lost: list[str] = []
 
         def make() -> bytes:
-            work = _stepped_in_background(export_model(model, cells))
+            work = stepped_in_background(export_model(model, cells))
             exported = run_with_progress(self._window, f"Exporting {model.name}", work)
             lost.extend(exported.lost)
             return exported.data

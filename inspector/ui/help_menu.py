@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from inspector.text import CONTROL
 from inspector.ui.widgets import action, search_box
 
 _MOUSE = {
@@ -25,18 +26,19 @@ _MOUSE = {
     "Orbit": "Drag",
     "Pan": "Middle-drag or Shift+drag",
     "Come nearer": "Wheel",
-    "Magnify the console's picture": "Ctrl+wheel",
+    "Magnify the console's picture": f"{CONTROL}+wheel",
     "Move the light": "Right-drag or Alt+drag",
     "Move a texture or CLUT": "Drag it on the VRAM map",
     "View any rectangle of VRAM": "Shift+drag on the map",
-    "Choose its CLUT": "Ctrl+click on the map",
+    "Choose its CLUT": f"{CONTROL}+click on the map",
 }
 
 
 def help_entries(window: QMainWindow) -> list[QAction]:
-    about = action(window, "&About psx-inspector", lambda: _show_about(window))
-    about.setMenuRole(QAction.MenuRole.AboutRole)
-    return [action(window, "&Shortcuts", lambda: Shortcuts(window).show(), "F1"), about]
+    return [
+        action(window, "&Shortcuts", lambda: Shortcuts(window).show(), "F1"),
+        action(window, "&About psx-inspector", lambda: _show_about(window)),
+    ]
 
 
 def _show_about(window: QMainWindow) -> None:
@@ -51,13 +53,17 @@ def _show_about(window: QMainWindow) -> None:
     )
 
 
+def _title(entry: QAction) -> str:
+    return entry.text().replace("&", "").removesuffix("...")
+
+
 def shortcuts_of(menu: QWidget) -> Iterator[tuple[str, str]]:
     for entry in menu.actions():
         if isinstance(submenu := entry.menu(), QMenu):
-            yield from ((f"{entry.iconText()} > {text}", keys) for text, keys in shortcuts_of(submenu))
+            yield from ((f"{_title(entry)} > {text}", keys) for text, keys in shortcuts_of(submenu))
         elif entry.shortcuts():
             keys = (each.toString(QKeySequence.SequenceFormat.NativeText) for each in entry.shortcuts())
-            yield entry.iconText(), " or ".join(keys)
+            yield _title(entry), " or ".join(keys)
 
 
 class Shortcuts(QDialog):

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
+from inspector.budget.costs import FRAMES_PER_SECOND
 from inspector.session import Change, Session
 from inspector.ui.widgets import Slider, action, set_icon, switch
 
-_FRAMES_PER_SECOND = 60
 _MOST_SKIPPED = 4  # on a slower machine it plays slowly
 _PATIENCE = 0.05
 
@@ -90,9 +90,9 @@ class Playback(QWidget):
         if timeline.is_seeking:
             self._session.go_to_frame(timeline.number)
             return
-        late = max(0, int((time.monotonic() - self._due) * _FRAMES_PER_SECOND))
+        late = max(0, int((time.monotonic() - self._due) * FRAMES_PER_SECOND))
         count = 1 + min(late, _MOST_SKIPPED)
-        self._due += (1 + late) / _FRAMES_PER_SECOND
+        self._due += (1 + late) / FRAMES_PER_SECOND
         if timeline.after(1) == timeline.number:
             self._session.pause()
         else:

@@ -66,6 +66,30 @@ def in_background(work: Callable[[], R]) -> Generator[float, None, R]:
     return result.result()
 
 
+def stepped_in_background(work: Generator[float, None, R]) -> Generator[float, None, R]:
+    """For work whose steps can each take seconds. If it is given up, it stops after the present one."""
+    share, is_wanted = UNKNOWN, True
+
+    def run() -> R:
+        nonlocal share
+        try:
+            while is_wanted:
+                share = next(work) or UNKNOWN
+        except StopIteration as finished:
+            return cast(R, finished.value)
+        raise Cancelled
+
+    waiting = in_background(run)
+    try:
+        while True:
+            yield share
+            next(waiting)
+    except StopIteration as finished:
+        return cast(R, finished.value)
+    finally:
+        is_wanted = False
+
+
 def _dialog(parent: QWidget, text: str) -> QProgressDialog:
     dialog = QProgressDialog("", "Cancel", 0, _STEPS, parent)
     dialog.setLabel(plain_label(text, wrap=True))

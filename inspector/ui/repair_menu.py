@@ -14,7 +14,7 @@ from inspector.files import write_whole
 from inspector.repair.packing import pack
 from inspector.repair.saving import saved_bytes
 from inspector.session import Change, Session
-from inspector.text import counted
+from inspector.text import CONTROL, counted
 from inspector.ui.dialogs import ask, complain, save_as
 from inspector.ui.progress import Cancelled, run_with_progress
 from inspector.ui.widgets import action
@@ -30,7 +30,7 @@ class RepairMenu(QObject):
         self._window, self._session, self._workspace = window, session, session.workspace
         keys, workspace = QKeySequence.StandardKey, session.workspace
         self._undo = action(self, "&Undo Move", partial(workspace.undo_or_redo, -1), keys.Undo)
-        self._redo = action(self, "&Redo Move", partial(workspace.undo_or_redo, 1), "Ctrl+Shift+Z")
+        self._redo = action(self, "&Redo Move", partial(workspace.undo_or_redo, 1), "Ctrl+Shift+Z; Ctrl+Y")
         self._pack = action(self, "Auto-&Pack", self._auto_pack, "Ctrl+P")
         self._save = action(self, "&Save Moves...", self._save_moves, keys.Save)
         self._save_scene = action(self, "Save Sc&ene As...", lambda: self._save_one(self._scene))
@@ -73,7 +73,7 @@ class RepairMenu(QObject):
             return
         else:
             workspace.move(moves)
-            said = f"Moved {counted(len(moves), 'image or CLUT', 'images and CLUTs')}. Ctrl+Z undoes it."
+            said = f"Moved {counted(len(moves), 'image or CLUT', 'images and CLUTs')}. {CONTROL}+Z undoes it."
             self._session.said.emit(said if moves else "Everything is well placed already.")
 
     def offer_a_root(self, opened: list[Document]) -> None:
@@ -149,6 +149,5 @@ class RepairMenu(QObject):
         own = {key: position for key, position in workspace.moves.items() if key.path == document.real_path}
         others = [each for each in workspace.inputs if each.resolve() != document.real_path]
         write_whole(path, saved_bytes(document, own, path.suffix), others)
-        workspace.history.saved = {**workspace.history.saved, **own}
-        workspace.changed.emit()
+        workspace.mark_saved(own)
         self._session.said.emit(f"Saved {path}")

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from PySide6.QtWidgets import QTextBrowser
 
+from inspector.text import Section
 from inspector.ui.widgets import fixed_font
-
-Section = tuple[str, Iterable[str]]  # a heading, and its lines
 
 
 class Report(QTextBrowser):

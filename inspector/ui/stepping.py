@@ -23,13 +23,13 @@ class Stepping(QObject):
         self._window, self._session = window, session
         self.actions = [
             action(self, "&Restart", session.restart, "Ctrl+Shift+F5", "first"),
-            action(self, "Step &Back", partial(session.step_by, -1), "Shift+F10", "back"),
-            action(self, "&Step", partial(session.step_by, 1), "F10", "forward"),
+            action(self, "Step &Back", partial(session.step_by, -1), "Shift+F10; Shift+F11", "back"),
+            action(self, "&Step", partial(session.step_by, 1), "F10; F11", "forward"),
             action(self, "R&un", partial(self._run, 1), "F5", "last"),
         ]
         self.more = [
             action(self, "Run Bac&kward", partial(self._run, -1), "Shift+F5"),
-            action(self, "F&inish Frame", partial(session.go_to, Step()), "Ctrl+F5"),
+            action(self, "F&inish Frame", partial(session.go_to, Step()), "F7"),
         ]
         self.go_to = action(self, "&Go To...", self._ask_where, "Ctrl+G")
         self.label = plain_label()

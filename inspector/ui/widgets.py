@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QSlider, QToolBar,
 
 from inspector.ui.theme import icon
 
+ARROWS = {"Left": (-1, 0), "Up": (0, -1), "Down": (0, 1), "Right": (1, 0)}
 _ICON_NAME = "icon_name"
 
 
@@ -43,12 +44,23 @@ def action(
     made = QAction(text, parent)
     made.triggered.connect(lambda: run())
     if key is not None:
-        made.setShortcut(QKeySequence(key))
+        if isinstance(key, str):
+            made.setShortcuts(QKeySequence.listFromString(key))  # "F10; F11" is either
+        else:
+            made.setShortcuts(key)
         made.setToolTip(
             f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         )
     if icon_name:
         set_icon(made, icon_name)
+    return made
+
+
+def local_action(widget: QWidget, text: str, run: Callable[[], object], key: str) -> QAction:
+    """Other panes need this key too, so it counts only while the focus is in `widget`."""
+    made = action(widget, text, run, key)
+    made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+    widget.addAction(made)
     return made
 
 

@@ -1,6 +1,5 @@
 """The main window: it puts the panes, the menus and the tool bar together."""
 
-from collections import defaultdict
 from typing import TypeVar, cast
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
@@ -12,6 +11,7 @@ from inspector.ui.docks import Docks
 from inspector.ui.examining import Examining
 from inspector.ui.export_menu import ExportMenu
 from inspector.ui.file_menu import FileMenu, dropped_paths
+from inspector.ui.files import Files
 from inspector.ui.help_menu import help_entries
 from inspector.ui.pane import Pane
 from inspector.ui.playback import Playback
@@ -23,6 +23,7 @@ from inspector.ui.widgets import action, ink_icons_again
 NAME = "psx-inspector"
 P = TypeVar("P", bound=Pane)
 
+_MENUS = ("File", "Edit", "View", "Debug", "Help")
 _GEOMETRY, _LAYOUT = "window/geometry", "window/layout"
 _SCREEN_SHARE = 0.9
 _SMALL_SCREEN = QSize(1366, 768)
@@ -38,7 +39,8 @@ class Window(QMainWindow):
         self.setWindowIcon(icon("application"))
         self.docks = Docks(self, session)
         self.repair_menu = RepairMenu(self, session)
-        self.files = FileMenu(self, session, settings, self.repair_menu)
+        self.files = Files(self, session, self.repair_menu)
+        self.file_menu = FileMenu(self, session, settings, self.files)
         self.exports = ExportMenu(self, session)
         self.stepping = Stepping(self, session)
         self.playback = Playback(session)
@@ -69,10 +71,11 @@ class Window(QMainWindow):
         return value if isinstance(value, QByteArray) else QByteArray()
 
     def _add_menus(self) -> None:
+        self.menuBar().setNativeMenuBar(False)  # macOS's own would fire a pane's keys in every pane
         panes = QMenu("&Panes", self)
         panes.addActions([dock.toggleViewAction() for dock in self.docks.docks.values()])
-        groups: dict[str, list[list[QAction]]] = defaultdict(list)
-        groups["File"] += self.files.groups
+        groups: dict[str, list[list[QAction]]] = {name: [] for name in _MENUS}
+        groups["File"] += self.file_menu.groups
         for name, entries in self.repair_menu.menus.items():
             groups[name].append(entries)
         groups["File"] += [[self.exports.menu.menuAction()]]
@@ -85,7 +88,7 @@ class Window(QMainWindow):
         groups["File"] += [[action(self, "&Quit", self.close, "Ctrl+Q")]]
         groups["View"] += [[panes.menuAction(), action(self, "&Reset Layout", self._reset_layout)]]
         groups["Help"] += [help_entries(self)]
-        for name in ("File", "Edit", "View", "Debug", "Help"):
+        for name in _MENUS:
             menu = self.menuBar().addMenu(f"&{name}")
             for group in groups[name]:
                 menu.addSeparator()
@@ -97,7 +100,7 @@ class Window(QMainWindow):
         bar.setMovable(False)
         bar.toggleViewAction().setVisible(False)
         bar.setIconSize(QSize(16, 16))
-        bar.addAction(self.files.open_action)
+        bar.addAction(self.file_menu.open_action)
         bar.addSeparator()
         bar.addActions(self.stepping.actions)
         bar.addWidget(self.stepping.label)

@@ -16,6 +16,7 @@ from inspector.libhmd.setup import LookAt, Setup
 from inspector.session import Change, Session
 from inspector.setups.camera import FARTHEST, Doubles, Orbit, framed, half_view
 from inspector.shapes.mesh import Floats, Mesh
+from inspector.text import CONTROL
 from inspector.view.layers import Layer, Lines, Occluder, Picture, Scene, Silhouette, grid
 from inspector.view.magnifier import Magnifier
 from inspector.view.mode import Mode, dragged
@@ -31,7 +32,7 @@ _FRAMED_PIXELS = 32
 
 
 class ConsoleMode(Mode):
-    help = "Click a pixel. Drag orbits the camera, the wheel dollies it, Ctrl+wheel magnifies."
+    help = f"Click a pixel. Drag orbits the camera, the wheel dollies it, {CONTROL}+wheel magnifies."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

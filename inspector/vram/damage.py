@@ -3,11 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gpu.vram import STP_BIT, Cells, Pixels
-
-Mask = NDArray[np.bool_]
+from gpu.vram import STP_BIT, Cells, Mask, Pixels
 
 
 class Damage(NamedTuple):

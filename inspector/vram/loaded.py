@@ -12,6 +12,7 @@ from gpu.vram import (
     VRAM_HEIGHT,
     VRAM_WIDTH,
     Cells,
+    Mask,
     Pixels,
     Rect,
     blank_vram,
@@ -26,7 +27,7 @@ from gpu.vram import (
 from inspector.libhmd.capture import Indices
 from inspector.libhmd.rest_pose import RestPose
 from inspector.vram.textures import Block, Texture, Upload
-from inspector.vram.usage import Mask, usage_of
+from inspector.vram.usage import usage_of
 
 NOBODY = -1
 TRUE_COLOUR = 24

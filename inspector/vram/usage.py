@@ -4,7 +4,6 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from formats.layout import Table
 from gpu.gp0 import texture_window
@@ -14,14 +13,13 @@ from gpu.vram import (
     PAGE_WIDTH,
     VRAM_WIDTH,
     WHOLE_VRAM,
+    Mask,
     TexturePage,
     clut_position,
 )
 from inspector.libhmd import driver_table
 from inspector.libhmd.capture import NONE, Fate, Indices
 from inspector.libhmd.rest_pose import RestPose
-
-Mask = NDArray[np.bool_]
 
 MAX_RUNS = 1 << 21  # of texels, in one model; the shapes after these are left out
 _HALVES = np.array([[0, 1, 2], [1, 3, 2]])

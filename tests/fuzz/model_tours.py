@@ -6,7 +6,8 @@ from random import Random
 
 import numpy as np
 
-from gpu.gp0 import command_length, describe
+from gpu.descriptions import describe
+from gpu.gp0 import command_length
 from gpu.observe import pixel_history, spans, survey
 from inspector.budget.frame_budget import frame_budget
 from inspector.budget.wording import remarks

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from gpu.gp0 import command_length, command_name, describe
+from gpu.descriptions import command_name, describe
+from gpu.gp0 import command_length
 from tests.gpu.streams import generated_commands, generated_words, pair, words_of
 
 

@@ -5,7 +5,7 @@ import pytest
 from inspector.projects.settings import FILE_NAME, areas_as_toml, read_project
 from inspector.vram.profiles import NO_PROFILE, PROFILES
 from inspector.workspace import Workspace
-from tests.samples import GREEN, tim, write
+from tests.samples import GREEN, link, tim, write
 
 STORED = (Path(__file__).parents[1] / "stored/project-1.toml").read_text()
 TYPED = "\ufeff" + STORED.upper().replace('"ART"', '"art"').replace("/", "\\").replace("\n", "\r\n\r\n\t")
@@ -23,13 +23,17 @@ def test_files_in_a_folder_are_checked_alone_and_a_bad_one_does_not_end_the_run(
     for name in ("notes.txt", "toc.json", ".git/bad.hmd", "photo.png"):
         write(Path("art", name), "{}")
     write(Path("art/texture.dat"), tim())
-    Path("art/level1/loop").symlink_to("..")
     result = cli("check", "art")
     assert (result.status, result.err) == (0, "Checked 3 files: 0 errors, 0 warnings, 0 info\n")
     write(Path("art/BAD.HMD"), "nonsense")
     result = cli("check", "art", "--json")
     assert (result.status, result.codes) == (1, ["file-unreadable"])
     assert cli("check", "art", "absent").status == cli("check", "art/BAD.HMD").status == 2
+
+
+def test_a_loop_of_links_ends(cli):
+    link(Path("art/level1/loop"), "..")
+    assert cli("check", "art").err.startswith("Checked 2 files")
 
 
 def test_what_a_scene_loads_is_reported_once(cli):

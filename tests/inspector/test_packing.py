@@ -150,3 +150,10 @@ def test_a_scrambled_full_vram_is_packed_again(tmp_path, seed):
         texture(tmp_path, f"T{n}", *size, seed=n + 1)
     lines = (f"texture T{n} {chance.randrange(1024)} {chance.randrange(512)} 0 240\n" for n in range(32))
     assert faults(pack(write(tmp_path / "scene.txt", "".join(lines)))) <= {"page-depth-mix"}
+
+
+def test_pack_finds_the_textures_under_the_projects_root(cli, tmp_path):
+    write(tmp_path / "art" / "A", tim())
+    write(tmp_path / "psx-inspector.toml", 'asset_root = "art"')
+    result = cli("pack", write(tmp_path / "s.txt", "texture A 0 0 0 0"), "-o", tmp_path / "o.txt")
+    assert "moved" in result.err and "error" not in result.err

@@ -10,7 +10,7 @@ from inspector.scan.search import Hit, scan
 from tests import discs, samples
 from tests.corpus import CORPUS, each, needs_corpus
 from tests.discs import SECTOR, cue, framed, noise, record
-from tests.samples import write
+from tests.samples import link, write
 
 TIM, HMD = samples.tim(size=(64, 40)), samples.textured_square()
 PIECE = 1 << 20
@@ -73,7 +73,7 @@ def test_audio_tracks_are_left_out(tmp_path, layout):
 SHEETS = {
     "crlf": cue().replace("\n", "\r\n"),
     "bom": cue().encode("utf-8-sig"),
-    "utf-16": cue().encode("utf-16"),
+    "a title in another encoding": f'TITLE "Astérix"\n{cue()}'.encode("cp1252"),
     "tabs": cue().replace(" ", "\t"),
     "lower case": cue().lower(),
     "upper case": cue().upper(),
@@ -89,10 +89,9 @@ def test_cue_sheets_as_users_save_them(disc, kind):
     assert hits(write(disc, SHEETS[kind])) == IN_GAME
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_name_with_spaces_and_accents(disc, encoding):
+def test_a_name_with_spaces_and_accents(disc):
     disc.with_suffix(".bin").rename(disc.with_name("Astérix (Track 1).bin"))
-    assert hits(write(disc, cue("Astérix (Track 1).bin").encode(encoding))) == IN_GAME
+    assert hits(write(disc, cue("Astérix (Track 1).bin").encode())) == IN_GAME
 
 
 @pytest.mark.parametrize(
@@ -102,6 +101,8 @@ def test_a_name_with_spaces_and_accents(disc, encoding):
         (cue(layout="AUDIO"), "no FILE with a data TRACK"),
         (cue(layout="CDG"), "line 2"),
         ("", "not a usable cue sheet"),
+        (cue().encode("utf-16"), "UTF-8"),
+        (cue("Astérix.bin").encode("cp1252"), "UTF-8"),
     ],
 )
 def test_a_bad_cue_sheet_is_explained(cli, disc, sheet, cause):
@@ -169,7 +170,7 @@ def test_extracting_replaces_no_other_file_and_follows_no_link(cli, disc, tmp_pa
     assert "exists already" in cli("scan", disc, "--extract", out).err and edited.read_text() == "edited"
     assert "cannot be made a folder" in cli("scan", disc, "--extract", edited).err
     edited.unlink()
-    edited.symlink_to(tmp_path / "outside")
+    link(edited, tmp_path / "outside")
     assert cli("scan", disc, "--extract", out).status == 2 and not (tmp_path / "outside").exists()
 
 

@@ -3,8 +3,6 @@ import json
 
 import numpy as np
 
-from inspector.libhmd import driver_table
-from inspector.libhmd.drivers import BINDERS
 from inspector.libhmd.sorter import Sorter
 from inspector.workspace import Workspace
 from tests.corpus import each
@@ -24,10 +22,6 @@ def test_traces_match_word_for_word(setup, cli):
     for ours, theirs in zip(traced, expected, strict=True):
         for key, value in theirs.items():
             assert ours[key] == value, f"{key} of frame {theirs['frame']}"
-
-
-def test_the_checks_and_the_sorter_agree_on_which_drivers_exist():
-    assert set(BINDERS) == driver_table.ALL
 
 
 @each(

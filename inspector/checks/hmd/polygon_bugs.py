@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from formats.hmd.layouts import LEVEL_SHIFT
 from formats.hmd.type_word import BOT, LMD, QUAD
 from formats.layout import Table
+from gpu.vram import Mask
 from inspector.checks.hmd.report import Encounter, driver_of
 from inspector.libhmd import driver_table
 from inspector.libhmd.capture import Fate
 from inspector.libhmd.driver_table import Bug
 from inspector.libhmd.rest_pose import RestPose
 
-Mask = NDArray[np.bool_]
 Condition = Callable[[Table], Mask]  # of the corners of polygons
 
 _RGB = 0xFF_FFFF

@@ -1,50 +1,18 @@
 """The drivers, one family to a module. A family's `bind` runs while scanning, and returns the driver."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from importlib import import_module
 
 from formats.hmd.model import Primitive
 from formats.hmd.polygons import record_layouts
-from formats.hmd.type_word import ANIMATION
-from inspector.libhmd import driver_table
-from inspector.libhmd.drivers import (
-    animation,
-    envmap,
-    equipment,
-    ground,
-    image,
-    independent,
-    mime,
-    precalculation,
-    shared,
-    subdivision,
-)
+from inspector.libhmd.driver_table import FAMILIES
+from inspector.libhmd.drivers import independent, shared
+from inspector.libhmd.drivers.idle import do_nothing
 from inspector.libhmd.runtime import Driver, Runtime
 
-Binder = Callable[[Runtime, Primitive], Driver]
-
-
-def do_nothing() -> None:
-    pass
-
-
-def _bind_nothing(_runtime: Runtime, _primitive: Primitive) -> Driver:
-    return do_nothing
-
-
-_FAMILIES: tuple[tuple[Iterable[int], Binder], ...] = (
-    (driver_table.IDLE, _bind_nothing),
-    (driver_table.IMAGES, image.bind),
-    (driver_table.INDEPENDENT, independent.bind),
-    (driver_table.PRECALCULATIONS, precalculation.bind),
-    (driver_table.SHARED, shared.bind),
-    (driver_table.SUBDIVISION, subdivision.bind),
-    ([ANIMATION], animation.bind),
-    (driver_table.MIME, mime.bind),
-    (driver_table.GROUND, ground.bind),
-    (driver_table.ENVMAP, envmap.bind),
-    (driver_table.EQUIPMENT, equipment.bind),
-)
-BINDERS = {word: bind for words, bind in _FAMILIES for word in words}
+BINDERS: dict[int, Callable[[Runtime, Primitive], Driver]] = {
+    word: import_module(f"{__name__}.{name}").bind for name, words in FAMILIES.items() for word in words
+}
 
 
 def bind_without_driver(runtime: Runtime, primitive: Primitive) -> Driver:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget
 
@@ -10,7 +9,7 @@ from inspector.debugging.breakpoints import CONDITIONS, Breakpoint, suggestion
 from inspector.errors import InspectorError
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
-from inspector.ui.widgets import action, plain_label, strip
+from inspector.ui.widgets import action, local_action, plain_label, strip
 
 _HELP = "F5 runs to the next call that matches, and Shift+F5 to the one before."
 
@@ -26,9 +25,8 @@ class BreakpointsPane(Pane):
         self.value.returnPressed.connect(self._add)
         for widget, name in ((self.kind, "Kind"), (self.value, "Value"), (self.list, "Breakpoints")):
             widget.setAccessibleName(name)
-        self.add, remove = action(self, "Add", self._add), action(self, "Remove", self._remove, "Del")
-        remove.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.list.addAction(remove)
+        self.add = action(self, "Add", self._add)
+        remove = local_action(self.list, "Remove", self._remove, "Del; Backspace")
         self.list.setFrameShape(QListWidget.Shape.NoFrame)
         self.advice = plain_label(_HELP, wrap=True)
         self.column.addWidget(strip(self.kind, self.value, self.add, remove))

@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QAction, QFont
 
 from inspector.debugging.breakpoints import matching_calls
+from inspector.debugging.muting import mute_selection, solo_selection
 from inspector.debugging.narration import call_line, step_effect, step_name
 from inspector.documents.gpu_dump import LACKS, GpuDumpDocument
 from inspector.playing.steps import Phase, Step
@@ -113,8 +115,8 @@ class CallsPane(Pane):
         self.effect.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.effect.setFixedHeight(self.fontMetrics().lineSpacing() * _EFFECT_LINES + 4)
         self._muting = [
-            action(self, "&Mute", session.mute_selection, "U"),
-            action(self, "S&olo", session.solo_selection, "Shift+U"),
+            action(self, "&Mute", partial(mute_selection, session), "U"),
+            action(self, "S&olo", partial(solo_selection, session), "Shift+U"),
             action(self, "Unmute &All", lambda: session.mute(()), "Ctrl+U"),
         ]
         self.enable_when(lambda: session.capture and session.focus.calls, *self._muting[:2])

@@ -12,8 +12,9 @@ from inspector.explain.depth import depth_sum, why_in_front
 from inspector.explain.fates import FATE_NAMES, reasons, totals
 from inspector.libhmd.capture import Capture, Fate, Indices
 from inspector.session import Change, Session
+from inspector.text import Section
 from inspector.ui.pane import Pane
-from inspector.ui.report import Report, Section
+from inspector.ui.report import Report
 from inspector.ui.widgets import action, strip, switch
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from inspector.explain.gte_view import call_sections, command_section
 from inspector.session import Change, Session
+from inspector.text import Section
 from inspector.ui.pane import Pane
-from inspector.ui.report import Report, Section
+from inspector.ui.report import Report
 
 
 class GtePane(Pane):

@@ -1,6 +1,7 @@
 """The tree of every open file. Rows are made when they are shown."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QAction, QFont, QPalette
 from PySide6.QtWidgets import QMenu
 
+from inspector.debugging.muting import mute_selection, solo_selection
 from inspector.documents.base import Document
 from inspector.session import Change, Session
 from inspector.structure.tree import Node
@@ -154,7 +156,7 @@ class StructurePane(Pane):
                 action(menu, f"Close {opener.name}".replace("&", "&&"), self.session.closing_asked.emit)
             )
             if self.session.capture and self.session.focus.calls:
-                menu.addAction(action(menu, "Mute or Unmute", self.session.mute_selection))
-                menu.addAction(action(menu, "Solo", self.session.solo_selection))
+                menu.addAction(action(menu, "Mute or Unmute", partial(mute_selection, self.session)))
+                menu.addAction(action(menu, "Solo", partial(solo_selection, self.session)))
             menu.addAction(action(menu, "Collapse All", self.tree.collapseAll))
             menu.popup(self.tree.viewport().mapToGlobal(point))

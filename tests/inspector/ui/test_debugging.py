@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressDialog
 
 from inspector.debugging.breakpoints import Breakpoint
+from inspector.debugging.muting import mute_selection, solo_selection
 from inspector.playing.steps import Phase, Step
 from inspector.ui.panes.breakpoints import BreakpointsPane
 from inspector.ui.panes.calls import CallsPane
@@ -110,9 +111,9 @@ def test_muting_an_animation_stops_it_and_solo_does_not(open_window, tmp_path):
     session = opened(open_window, tmp_path, sliding_square()).session
     session.go_to_frame(5)
     seen = []
-    for call, act in ((0, session.mute_selection), (1, session.solo_selection)):
+    for call, act in ((0, mute_selection), (1, solo_selection)):
         session.select(session.links.call(call))
-        act()
+        act(session)
         seen.append(session.capture.posed["translation"][0, 0])
     assert seen == [0, 100]
 

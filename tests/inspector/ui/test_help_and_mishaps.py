@@ -14,7 +14,7 @@ from resources import RESOURCES
 BROKEN_PROGRAM = """
 import sys
 from importlib import import_module
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 from inspector.cli import main
 from inspector.kernels import use_cache
@@ -37,6 +37,7 @@ def look(window):
     print(window.session.step.phase.name, QApplication.clipboard().text())
     QApplication.exit(0)
 
+QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, sys.argv[2])
 show = Window.show_as_saved
 Window.show_as_saved = lambda window: (show(window), look(window))
 sys.exit(main([]))
@@ -53,10 +54,9 @@ sys.exit(main([]))
         "inspector.ui.tables.RowView.sizeHint",
     ],
 )
-def test_an_unexpected_exception_gives_a_dialog_and_the_program_goes_on(method, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+def test_an_unexpected_exception_gives_a_dialog_and_the_program_goes_on(method, tmp_path):
     done = subprocess.run(
-        [sys.executable, "-c", BROKEN_PROGRAM, method], capture_output=True, text=True, timeout=120
+        [sys.executable, "-c", BROKEN_PROGRAM, method, tmp_path], capture_output=True, text=True, timeout=120
     )
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("MAP psx-inspector ")

@@ -28,5 +28,8 @@ def test_stored_window_settings_open_whole(open_window, tmp_path):
     assert window.size() == QSize(1400, 820)
     assert not docks[HexPane].isVisible()
     assert docks[BudgetPane] in window.tabifiedDockWidgets(docks[StructurePane])
-    window.files.recent.aboutToShow.emit()
-    assert [each.text() for each in window.files.recent.actions()] == ["models/ship.hmd", "scenes/town.txt"]
+    window.file_menu.recent.aboutToShow.emit()
+    assert [each.text() for each in window.file_menu.recent.actions()] == [
+        "models/ship.hmd",
+        "scenes/town.txt",
+    ]

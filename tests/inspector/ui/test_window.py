@@ -139,11 +139,11 @@ def test_files_share_one_vram_and_each_can_be_closed(open_window, tmp_path):
 
 
 def test_bad_files_get_one_message_and_the_app_goes_on(open_window, tmp_path, squares):
-    Image.new("RGB", (8, 8)).save(tmp_path / "<b>photo.jpg")
+    Image.new("RGB", (8, 8)).save(tmp_path / "&amp;photo.jpg")
     stump = write(tmp_path / "stump.hmd", samples.two_squares()[:10])
-    window = open_window(tmp_path / "<b>photo.jpg", stump, squares)
+    window = open_window(tmp_path / "&amp;photo.jpg", stump, squares)
     (text,) = complaints(window)
-    assert "<b>photo.jpg: starts with ff d8" in text and "stump.hmd" in text
+    assert "&amp;photo.jpg: starts with ff d8" in text and "stump.hmd" in text
     assert colours(window) == {RED, GREEN}
 
 

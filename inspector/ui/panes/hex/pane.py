@@ -12,7 +12,7 @@ from inspector.debugging.live import shown_bytes
 from inspector.documents.base import Document
 from inspector.documents.scene import ManifestDocument
 from inspector.session import Change, Session
-from inspector.text import counted
+from inspector.text import CONTROL, counted
 from inspector.ui.pane import Pane
 from inspector.ui.panes.hex.colours import legend_html
 from inspector.ui.panes.hex.copying import MOST_COPIED, as_c_array, as_hex
@@ -57,7 +57,9 @@ class HexPane(Pane):
         self.dense = switch(self, "&Dense Hex", self._choose_density, "Ctrl+Shift+H")
         self.live = switch(self, "Live &Memory", self._choose_memory, "Ctrl+Shift+L")
         self.live.setIconText("Live")
-        self.live.setToolTip("Show the model's memory at this step, with changed bytes boxed (Ctrl+Shift+L)")
+        self.live.setToolTip(
+            f"Show the model's memory at this step, with changed bytes boxed ({CONTROL}+Shift+L)"
+        )
         self.back = action(self, "&Back from Link", self._go_back, "Alt+Left", "back")
         self.follow = action(self, "Follow &Link", self._follow_cursor)
         self.follow.setShortcuts([QKeySequence("Return"), QKeySequence("Enter")])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PySide6.QtCore import QModelIndex
 
-from gpu import gp0
+from gpu.descriptions import describe
 from inspector.debugging.narration import packet_name
 from inspector.libhmd.capture import Capture, Indices
 from inspector.text import counted, numbered
@@ -84,7 +84,7 @@ class TableRows(Rows):
         packet = int(self.linked[places.start])
         if _level(index) == _WORD:
             words = self._words(index)
-            return f"{words[index.row()]:08x}  {gp0.describe(words)[index.row()]}"
+            return f"{words[index.row()]:08x}  {describe(words)[index.row()]}"
         if self.capture is None:
             bunch = numbered("Command", places.start, len(places))
             return bunch if _level(index) == _SLOT else f"{packet}: {packet_name(self.packets, packet)}"

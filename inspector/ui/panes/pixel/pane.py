@@ -16,9 +16,7 @@ from inspector.ui.pane import Pane
 from inspector.ui.panes.pixel.rows import MODEL_COLUMNS, HistoryRows
 from inspector.ui.report import Report
 from inspector.ui.tables import RowView
-from inspector.ui.widgets import action, plain_label, plain_tip, strip
-
-_NUDGES = {"Left": ("←", -1, 0), "Up": ("↑", 0, -1), "Down": ("↓", 0, 1), "Right": ("→", 1, 0)}
+from inspector.ui.widgets import ARROWS, local_action, plain_label, plain_tip, strip
 
 
 class PixelPane(Pane):
@@ -51,8 +49,8 @@ class PixelPane(Pane):
     def _make_actions(self) -> None:
         self._menu = QMenu("Pi&xel History", self)
         self._nudges = [
-            self._local_action(f"Move &{key}", arrow, partial(self._nudge, right, down), f"Ctrl+{key}")
-            for key, (arrow, right, down) in _NUDGES.items()
+            self._local_action(f"Move &{key}", arrow, partial(self._nudge, *step), f"Ctrl+{key}")
+            for arrow, (key, step) in zip("←↑↓→", ARROWS.items(), strict=True)
         ]
         self._menu.addSeparator()
         self.to_step = self._local_action("&Step to the Packet", "Step", self._step_to_entry, "Ctrl+Return")
@@ -65,10 +63,8 @@ class PixelPane(Pane):
         self._enable_actions()
 
     def _local_action(self, text: str, label: str, run: Callable[[], object], key: str) -> QAction:
-        made = action(self, text, run, key)
+        made = local_action(self, text, run, key)
         made.setIconText(label)
-        made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self.addAction(made)
         self._menu.addAction(made)
         return made
 

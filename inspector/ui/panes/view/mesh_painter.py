@@ -3,9 +3,10 @@
 from OpenGL import GL
 from PySide6.QtGui import QColor
 
+from formats.fr3.draw_mode import DepthTest
 from inspector.ui.panes.view.gl_objects import Program, Uploads, bound_columns
 from inspector.view.layers import Painted
-from inspector.view.passes import DepthTest, Pass
+from inspector.view.passes import Pass
 from inspector.view.shading import BANDS, FIRST_BAD_BAND, UNJUDGED
 
 _DEPTH_TESTS = {

@@ -1,6 +1,6 @@
 """The frame at the current step, as the console draws it or from any angle; or a mesh, or a level."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -17,7 +17,7 @@ from inspector.ui.panes.view.overlay_menu import OverlayMenu
 from inspector.ui.panes.view.overlays import Ghosts
 from inspector.ui.panes.view.painter_canvas import PainterCanvas
 from inspector.ui.panes.view.shading_controls import ShadingControls, shading_legend
-from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
+from inspector.ui.widgets import ARROWS, action, local_action, plain_label, plain_tip, strip, switch
 from inspector.view.console import ConsoleMode
 from inspector.view.dump import DumpMode
 from inspector.view.free import FreeMode
@@ -25,7 +25,6 @@ from inspector.view.layers import BLANK, Layer, Scene
 from inspector.view.mode import Mode
 from inspector.view.shading import BANDS, FIRST_BAD_BAND, Shading
 
-_NUDGES = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 _MAGNIFICATION_STEP = 2
 _WAITING = "The console's picture comes once the kernels are compiled."
 
@@ -70,25 +69,18 @@ class ViewPane(Pane):
         self._modes = QActionGroup(self)
         self._is_console = self._modes.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
         self._is_free = self._modes.addAction(switch(self, "Fr&ee", self._show, "2"))
-        self._display = switch(self, "&Display Area", self._choose_area, "T")
-        self._display.setToolTip("What the television shows, and not what is being drawn (T)")
+        self._display = switch(self, "&Display Area", self._choose_area, "Shift+D")
+        self._display.setToolTip("What the television shows, and not what is being drawn (Shift+D)")
         self.overlays = OverlayMenu(self, self._show)
         self.shadings = ShadingControls(self, self._shade, self._set_strength)
-        self._reset = self._local_action("Reset &View", self._reset_view, "Home")
+        self._reset = local_action(self, "Reset &View", self._reset_view, "Home")
         self._magnifiers = [
             action(self, "&Magnify", partial(self._magnify, _MAGNIFICATION_STEP), "M"),
             action(self, "Magnify &Less", partial(self._magnify, 1 / _MAGNIFICATION_STEP), "Shift+M"),
         ]
         self._nudges = QMenu("Move Selected Pi&xel", self)
-        for key, step in _NUDGES.items():
-            self._nudges.addAction(self._local_action(f"&{key}", partial(self._nudge, *step), key))
-
-    def _local_action(self, text: str, run: Callable[[], object], key: str) -> QAction:
-        """Lists and the hex view need this key too, so it counts only while this pane has the focus."""
-        made = action(self, text, run, key)
-        made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self.addAction(made)
-        return made
+        for key, step in ARROWS.items():
+            self._nudges.addAction(local_action(self, f"&{key}", partial(self._nudge, *step), key))
 
     def _nudge(self, right: int, down: int) -> None:
         self.console.nudge(right, down)

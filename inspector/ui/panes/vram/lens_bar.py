@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QMenu, QToolButton, QWidge
 
 from gpu.vram import CELL_BITS, CLUT_ALIGNMENT, Rect
 from inspector.session import Session
+from inspector.text import CONTROL
 from inspector.ui.panes.vram.canvas import Canvas
 from inspector.ui.panes.vram.picking import CLUT, RECTANGLE, Picker
 from inspector.ui.panes.vram.readout import aimed_at
@@ -17,7 +18,7 @@ from inspector.ui.widgets import action, switch
 from inspector.vram.lens import Lens
 
 _DEPTHS = (4, 8, 16, 24)
-_WAYS = "Shift+drag on the map for a rectangle, Ctrl+click for its CLUT, or type tpage and clut words"
+_WAYS = f"Shift+drag on the map for a rectangle, {CONTROL}+click for its CLUT, or type tpage and clut words"
 
 
 class LensBar(QWidget):
@@ -31,13 +32,13 @@ class LensBar(QWidget):
         self.picker.rect_picked.connect(self._view_rect)
         self.picker.clut_picked.connect(self._view_clut)
         self.pick_rect = action(self, "Pick a &Rectangle (Shift+Drag)", lambda: self.picker.arm(RECTANGLE))
-        self.pick_clut = action(self, "Pick a C&LUT (Ctrl+Click)", lambda: self.picker.arm(CLUT))
+        self.pick_clut = action(self, f"Pick a C&LUT ({CONTROL}+Click)", lambda: self.picker.arm(CLUT))
         self.words = WordsForm(self, self.pick_rect, self.pick_clut)
         self.words.typed.connect(self._view_words)
         self.ask = action(self, "&Type tpage and clut…", lambda: self.words.open_over(self), "Ctrl+Shift+V")
         self.back = action(self, "&Back to the Selection", lambda: self._view(Lens()))
         self.stp = switch(self, "Mark &STP and Transparent Texels", self.changed.emit, "Ctrl+Shift+P")
-        self.ask.setToolTip(f"View any part of VRAM (Ctrl+Shift+V).\n{_WAYS}.")
+        self.ask.setToolTip(f"View any part of VRAM ({CONTROL}+Shift+V).\n{_WAYS}.")
         self.depth_box = QComboBox()
         self.depth_box.setToolTip("Read these cells at another depth")
         self.depth_box.setAccessibleName("Depth")

@@ -13,14 +13,13 @@ from inspector.ui.panes.vram.areas import Areas
 from inspector.ui.panes.vram.grips import AreaGrip, edge_at, upload_at
 from inspector.ui.panes.vram.map import VramMap
 from inspector.ui.panes.vram.readout import SEPARATOR
-from inspector.ui.widgets import action
+from inspector.ui.widgets import ARROWS, local_action
 from inspector.vram.annotated import PAGES
 from inspector.vram.loaded import pieces_of
 from inspector.vram.profiles import Area
 from inspector.vram.textures import Upload
 
 _MAGNET = 6  # pixels
-_ARROWS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
 _FIXED = "A model's own image cannot move: each of its polygons says where it is"
 _Shape = Qt.CursorShape
 
@@ -80,11 +79,8 @@ class Mover(QObject):
         self._catch_up = QTimer(self, singleShot=True, interval=0)  # many mouse moves make one new layout
         self._catch_up.timeout.connect(self._show)
         self.menu = QMenu("&Move in VRAM", vram_map)
-        for key, direction in _ARROWS.items():
-            nudge = action(self, key, partial(self._nudge, *direction), key)
-            nudge.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            self.menu.addAction(nudge)
-            vram_map.addAction(nudge)
+        for key, direction in ARROWS.items():
+            self.menu.addAction(local_action(vram_map, key, partial(self._nudge, *direction), key))
         vram_map.installEventFilter(self)
         vram_map.viewport().installEventFilter(self)
 

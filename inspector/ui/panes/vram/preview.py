@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
-from gpu.vram import CELL_BITS, STP_BIT
+from gpu.vram import CELL_BITS, STP_BIT, Mask
 from inspector.session import Change, Session
-from inspector.text import counted
+from inspector.text import CONTROL, counted
 from inspector.ui.panes.vram.canvas import Canvas
 from inspector.ui.panes.vram.lens_bar import LensBar
 from inspector.ui.panes.vram.readout import describe_entry, describe_texel
@@ -17,7 +17,6 @@ from inspector.ui.panes.vram.selection import Sample, sample_of, seen_through
 from inspector.ui.panes.vram.swatches import Swatches
 from inspector.ui.panes.vram.texels import CHANGED, STP, TRANSPARENT, Pattern, TexelView
 from inspector.ui.widgets import plain_label, plain_tip, switch
-from inspector.vram.damage import Mask
 from inspector.vram.lens import Lens
 
 _SIDE_WIDTH = 220
@@ -25,7 +24,7 @@ _UV_CONTEXT = 4  # texels
 _NO_LIMIT = (1 << 24) - 1  # Qt's own largest size
 _HINT = (
     "Select a texture or a textured polygon.\n\n"
-    "Or Shift+drag on the map to view any rectangle, and Ctrl+click its CLUT."
+    f"Or Shift+drag on the map to view any rectangle, and {CONTROL}+click its CLUT."
 )
 
 

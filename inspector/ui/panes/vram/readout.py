@@ -18,7 +18,7 @@ from gpu.vram import (
 )
 from inspector.playing.moment import Moment
 from inspector.playing.steps import Phase
-from inspector.text import counted
+from inspector.text import CONTROL, counted
 from inspector.ui.panes.vram.selection import Sample
 from inspector.vram.annotated import Marks
 from inspector.vram.loaded import NOBODY, TRUE_COLOUR, LoadedVram
@@ -125,7 +125,7 @@ def summary(loaded: LoadedVram, marks: Marks) -> str:
     cluts = sum(upload.is_clut for upload in loaded.uploads)
     dumps = sum(upload.texture.is_dump for upload in loaded.uploads)
     if dumps == len(loaded.uploads) > 0:
-        return "Shift+drag a rectangle, choose its depth, and Ctrl+click its CLUT."
+        return f"Shift+drag a rectangle, choose its depth, and {CONTROL}+click its CLUT."
     textures, overlaps = len(loaded.uploads) - cluts - dumps, len(marks.overlaps.boxes)
     counts = {"texture": textures, "CLUT": cluts, "dump": dumps, "overlap": overlaps}
     return ", ".join(counted(count, noun) for noun, count in counts.items() if count) or "No textures"

@@ -9,6 +9,7 @@ from formats.tim import split_palettes
 from gpu.vram import (
     CELL_BITS,
     Cells,
+    Mask,
     Pixels,
     Rect,
     TexturePage,
@@ -21,7 +22,8 @@ from gpu.vram import (
 from inspector.debugging.focus import Focus
 from inspector.playing.moment import Moment
 from inspector.session import Session
-from inspector.vram.damage import Damage, Mask, changed_colours, changed_texels
+from inspector.text import CONTROL
+from inspector.vram.damage import Damage, changed_colours, changed_texels
 from inspector.vram.lens import Lens
 from inspector.vram.loaded import LoadedVram
 from inspector.vram.sampling import clut_rect, page_of, texel_rect, uv_outline
@@ -149,7 +151,7 @@ def seen_through(lens: Lens, selected: Sample | None, moment: Moment) -> Sample 
         depth, own_clut = owner.texture.depth, owner.texture.clut.rect if owner.texture.clut else None
     depth, place = lens.depth or depth, lens.clut or (own_clut and (own_clut.x, own_clut.y))
     clut = Rect(*place, 1 << depth, 1) if place and depth < CELL_BITS else None
-    note = f"CLUT at {place}" if clut else "Ctrl+click a CLUT on the map" * (depth < CELL_BITS)
+    note = f"CLUT at {place}" if clut else f"{CONTROL}+click a CLUT on the map" * (depth < CELL_BITS)
     palettes = split_palettes(fetch(moment.vram, clut) if clut else None, depth)
     return Sample(name, rect, depth, fetch(moment.vram, rect), palettes, note, clut=clut)
 

@@ -18,11 +18,10 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QBrush, QMouseEvent, QPainter, QPalette
 from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
-from gpu.vram import CELL_BITS, Cells, texture_rgba
+from gpu.vram import CELL_BITS, Cells, Mask, texture_rgba
 from inspector.ui.panes.vram import painting
 from inspector.ui.panes.vram.selection import Sample
 from inspector.ui.panes.vram.texels import CHANGED, paint_pattern
-from inspector.vram.damage import Mask
 
 Index = QModelIndex | QPersistentModelIndex
 _PADDING = 2

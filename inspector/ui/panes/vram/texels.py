@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QMargins, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QWheelEvent
 
-from gpu.vram import Pixels
+from gpu.vram import Mask, Pixels
 from inspector.ui.panes.vram import painting
 from inspector.ui.panes.vram.canvas import BACKDROP, Canvas
 from inspector.ui.theme import tint
 from inspector.vram.annotated import FAULT_COLOUR, PAGE_COLOUR
-from inspector.vram.damage import Mask
 
 _MARGIN = 4
 

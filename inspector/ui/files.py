@@ -1,0 +1,137 @@
+"""Opening, watching and closing files for the window, however they were chosen."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QImageReader
+from PySide6.QtWidgets import QApplication, QWidget
+
+from inspector.demos import is_demo
+from inspector.documents.base import Document
+from inspector.errors import InspectorError, UnknownFormat
+from inspector.files import reading
+from inspector.scan.container import is_cue
+from inspector.session import Session
+from inspector.text import printable
+from inspector.ui.dialogs import complain
+from inspector.ui.progress import Cancelled, in_background, run_with_progress
+from inspector.ui.repair_menu import RepairMenu
+from inspector.watcher import Watcher
+
+DISC_EXTENSIONS = (".cue", ".bin", ".iso", ".img")
+_LARGEST_LOOSE_ASSET = 16 << 20  # a larger file with a disc's extension is not read whole
+_MILLISECONDS_BETWEEN_LOOKS = 250
+
+
+def _is_disc(path: Path) -> bool:
+    with reading(path):
+        is_large = path.stat().st_size > _LARGEST_LOOSE_ASSET
+    return is_large and path.suffix.lower() in DISC_EXTENSIONS
+
+
+def _may_hold_assets(path: Path) -> bool:
+    is_picture = path.suffix.lower()[1:] in (
+        each.toStdString() for each in QImageReader.supportedImageFormats()
+    )
+    return not is_picture and path.is_file() and path.stat().st_size > 0
+
+
+class Files(QObject):
+    opened = Signal()
+    used = Signal(Path)
+    scan_asked = Signal(Path)
+
+    def __init__(self, window: QWidget, session: Session, repairs: RepairMenu) -> None:
+        super().__init__(window)
+        self._window, self._session, self._repairs = window, session, repairs
+        self._watcher = Watcher(session.workspace)
+        self._looking = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
+        self._looking.timeout.connect(self._look_for_changes)
+        self._looking.start()
+
+    def open(
+        self, paths: Sequence[Path], kind: type[Document] | None = None, offset: int | None = None
+    ) -> None:
+        """They join what is open, in one VRAM. `offset` is in the first. An unknown file is scanned."""
+        workspace, complaints, opened = self._session.workspace, [], []
+        containers = []
+        for path in paths:
+            try:
+                if kind is None and offset is None and _is_disc(path):
+                    containers.append(path)
+                    continue
+                read = in_background(partial(self._read, path, kind, offset if path is paths[0] else None))
+                opened.append(run_with_progress(self._window, f"Opening {printable(path.name)}", read))
+                self.used.emit(path)
+            except InspectorError as error:
+                is_unknown = isinstance(error, UnknownFormat) and kind is None and offset is None
+                if is_unknown and _may_hold_assets(path):
+                    containers.append(path)
+                else:
+                    complaints.append(str(error))
+            except Cancelled:
+                break
+        leaving = self._making_way_for(opened)
+        with workspace.changing():
+            for document in opened:
+                workspace.add(document)
+            if opened:
+                workspace.close(*(each for each in leaving if each in workspace.documents))
+        if opened:
+            shown = workspace.shown if workspace.shown in opened else opened[-1]
+            self._session.select(self._session.links.node(shown, shown.structure.root))
+            self.opened.emit()
+            self._repairs.offer_a_root(opened)
+        if containers:
+            first, *others = [each for each in containers if is_cue(each)] or containers
+            self.scan(first)
+            complaints += [
+                f"{each}: is of no known format, and one file is scanned at a time" for each in others
+            ]
+        if complaints:
+            complain(self._window, "Not opened", complaints)
+
+    def scan(self, path: Path) -> None:
+        self.used.emit(path)
+        self.scan_asked.emit(path)
+
+    def _making_way_for(self, opened: Sequence[Document]) -> list[Document]:
+        """A demo does for anything, and a model from inside a file for the next such model."""
+        workspace = self._session.workspace
+        brings_model = any(each.containers and each.has_shape for each in opened)
+        return [
+            each
+            for each in workspace.documents
+            if (is_demo(each.path) and not workspace.unsaved_paths)
+            or (brings_model and each.containers and each.has_shape)
+        ]
+
+    def _read(self, path: Path, kind: type[Document] | None, offset: int | None) -> Document:
+        workspace = self._session.workspace
+        document = workspace.read(path, kind) if offset is None else workspace.read_inside(path, offset, kind)
+        document.prepare()
+        return document
+
+    def open_soon(
+        self, paths: Sequence[Path], kind: type[Document] | None = None, offset: int | None = None
+    ) -> None:
+        """After the present event, so that whoever sent it is not kept waiting."""
+        QTimer.singleShot(0, self, partial(self.open, paths, kind, offset))
+
+    def close(self, documents: list[Document]) -> bool:
+        may_close = self._repairs.may_close(documents)
+        if may_close:
+            paths, workspace = {each.real_path for each in documents}, self._session.workspace
+            # By path, since they may have been read again while the question was open.
+            workspace.close(*(each for each in workspace.documents if each.real_path in paths))
+        return may_close
+
+    def close_all(self) -> bool:
+        return self.close(list(self._session.workspace.documents))
+
+    def _look_for_changes(self) -> None:
+        """Not while a dialog or a drag holds on to what is open."""
+        if not QApplication.activeModalWidget() and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
+            self._watcher.look()
