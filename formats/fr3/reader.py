@@ -1,6 +1,7 @@
 """Walk a level's payload up to the end of its TIE trees."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,11 @@ def read_level(data: bytes) -> Level:
     return _Walk(payload).level()
 
 
+@cache
+def _field(name: str, kind: Layout) -> Layout:
+    return layout(**{name: kind})
+
+
 class _Walk:
     def __init__(self, payload: bytes) -> None:
         self.payload, self.offset, self.version = payload, 0, 0
@@ -98,19 +104,23 @@ class _Walk:
         self.seen.append(records := self.take(record))
         return list(records.read(self.payload)[0].tolist())
 
-    def count(self) -> range:
-        (count,) = self.numbers(layouts.LENGTH)
+    def count(self, name: str = "count") -> range:
+        (count,) = self.numbers(_field(name, layouts.U64))
         if count > len(self.payload) - self.offset:
             raise FormatError(f"{self.within} has a count of {count:,}, which is more than the bytes left")
         return range(count)
 
-    def array(self, element: Layout | int) -> Records:
-        return self.take(np.dtype((U8, element)) if isinstance(element, int) else element, len(self.count()))
+    def array(self, element: Layout | int, count_name: str = "count") -> Records:
+        record = np.dtype((U8, element)) if isinstance(element, int) else element
+        return self.take(record, len(self.count(count_name)))
 
-    def text(self) -> str:
-        characters = self.array(1)
+    def flag(self, name: str) -> bool:
+        return bool(*self.numbers(_field(name, U8)))
+
+    def text(self, name: str = "name") -> str:
+        characters = self.array(1, f"{name}_length")
         if characters.count:
-            self.seen.append(Records(characters.offset, layout(text=f"S{characters.count}")))
+            self.seen.append(Records(characters.offset, layout(**{name: f"S{characters.count}"})))
         return self.payload[characters.offset : characters.end].decode("utf-8", "replace")
 
     def collect(self) -> list[Records]:
@@ -124,7 +134,7 @@ class _Walk:
             known = f"{layouts.VERSIONS[0]} to {layouts.VERSIONS[-1]}"
             raise FormatError(f"its format version is {self.version}; versions {known} can be read")
         name, self.within = self.text(), "its list of textures"
-        count, header = self.count(), self.collect()
+        count, header = self.count("texture_count"), self.collect()
         textures, start = [self.texture() for _ in count], self.offset
         self.within = "its terrain"
         self.skip_terrain()
@@ -133,7 +143,7 @@ class _Walk:
         trees = []
         for detail in range(layouts.DETAIL_LEVELS):
             self.within = f"a TIE tree of detail level {detail}"
-            trees += [self.tie_tree(TieTree(detail, number)) for number in self.count()]
+            trees += [self.tie_tree(TieTree(detail, number)) for number in self.count("tree_count")]
         skipped["Shrubs, collision and characters"] = range(self.offset, len(self.payload))
         if self.offset + 2 > len(self.payload) or not self.payload.endswith(self.payload[:2]):
             raise FormatError("its payload does not end with its version, so it is cut short")
@@ -141,8 +151,8 @@ class _Walk:
 
     def texture(self) -> Texture:
         width, height, number = self.numbers(layouts.TEXTURE)
-        texels, name, page = self.array(layouts.TEXEL), self.text(), self.text()
-        self.numbers(layouts.FLAG)
+        texels, name, page = self.array(layouts.TEXEL, "texel_count"), self.text(), self.text("page")
+        self.flag("pooled")
         return Texture(width, height, number, name, page, texels, self.collect())
 
     def skip_terrain(self) -> None:
@@ -167,10 +177,10 @@ class _Walk:
     def draw(self, is_wind: bool = False) -> Draw:
         earlier = self.collect()
         mode, texture = self.numbers(layouts.DRAW)
-        runs = Records(self.offset, layouts.RUN, 0) if is_wind else self.array(layouts.RUN)
+        runs = Records(self.offset, layouts.RUN, 0) if is_wind else self.array(layouts.RUN, "run_count")
         indices, pieces = (
-            self.array(layouts.INDEX),
-            self.array(layouts.WIND_RANGE if is_wind else layouts.VISIBILITY),
+            self.array(layouts.INDEX, "index_count"),
+            self.array(layouts.WIND_RANGE if is_wind else layouts.VISIBILITY, "group_count"),
         )
         self.numbers(layouts.TRIANGLE_COUNT)
         draw = Draw(mode, texture, runs, indices, pieces, self.collect())
@@ -179,18 +189,18 @@ class _Walk:
 
     def colours_and_bvh(self) -> Records:
         has_count = self.version >= layouts.FIRST_WITH_COLOUR_COUNT
-        colours = self.array(1 if has_count else layouts.PALETTES * layouts.TEXEL.itemsize)
+        colours = self.array(1 if has_count else layouts.PALETTES * layouts.TEXEL.itemsize, "colours_length")
         if has_count:
             self.numbers(layouts.COLOUR_COUNT)
         self.take(U8, 9)
-        self.array(24)
+        self.array(24, "bvh_node_count")
         return Records(colours.offset, layouts.TEXEL, len(colours.span) // layouts.TEXEL.itemsize)
 
     def tie_tree(self, tree: TieTree) -> TieTree:
-        tree.draws = [self.draw() for _ in self.count()]
+        tree.draws = [self.draw() for _ in self.count("draw_count")]
         self.seen.append(bounds := self.take(layouts.BOUNDS))
         tree.bounds = bounds.read(self.payload)["category_bounds"][0].tolist()
-        tree.wind_draws = [self.draw(is_wind=True) for _ in self.count()]
+        tree.wind_draws = [self.draw(is_wind=True) for _ in self.count("wind_draw_count")]
         for name, element in (
             ("wind_instances", layouts.WIND_INSTANCE),
             ("colour_indices", layouts.COLOUR_INDEX),
@@ -198,11 +208,11 @@ class _Walk:
             ("groups", layouts.GROUP),
             ("vertices", layouts.VERTEX),
         ):
-            tree.arrays[name] = self.array(element)
+            tree.arrays[name] = self.array(element, f"{name}_length")
         tree.arrays["colours"] = self.colours_and_bvh()
         if self.version >= layouts.FIRST_WITH_STRIP_FLAG:
-            tree.uses_strips = bool(*self.numbers(layouts.FLAG))
-        self.numbers(layouts.FLAG)
-        tree.names = [self.text() for _ in self.count()]
+            tree.uses_strips = self.flag("use_strips")
+        self.flag("can_hide_prototypes")
+        tree.names = [self.text() for _ in self.count("name_count")]
         tree.records = self.collect()
         return tree

@@ -88,31 +88,34 @@ class Unpacked:
 
     @cached_property
     def positions(self) -> Floats:
-        own = self.stored["position"][self.packed]
+        own = self.stored["position"].take(self.packed, axis=0)
         result = self._through(self.matrices, own, self.matrices[:, 3])
         return np.where((self.matrix == NO_MATRIX)[:, None], own, result)
 
     def scaled_normals(self, matrices: Floats) -> Floats:
         """Before they are cut to ten bits."""
-        own = self.stored["normal"][self.packed].astype(np.float32)
+        own = self.stored["normal"].astype(np.float32).take(self.packed, axis=0)
         turned = self._through(matrices, own, np.zeros((len(matrices), 3), np.float32)) * self.normal_factor
         return np.where(
             (self.matrix == NO_MATRIX)[:, None], 2 * own, np.trunc(turned) * self.has_normal[:, None]
         )
 
     @cached_property
+    def unclamped_normals(self) -> Floats:
+        return self.scaled_normals(normal_matrices(self.matrices))
+
+    @cached_property
     def normals(self) -> NDArray[np.int16]:
-        scaled = self.scaled_normals(normal_matrices(self.matrices))
-        return scaled.clip(-PACKED_LIMIT, PACKED_LIMIT - 1).astype(np.int16)
+        return self.unclamped_normals.clip(-PACKED_LIMIT, PACKED_LIMIT - 1).astype(np.int16)
 
     def _through(self, matrices: Floats, vectors: Floats, starts: Floats) -> Floats:
         """In 32 bits and from left to right, as the sums round there."""
         if not len(matrices):
             return vectors
-        total = starts[self.matrix]
+        total = starts.take(self.matrix, axis=0)
         with np.errstate(all="ignore"):
             for axis in range(3):
-                total += vectors[:, axis, None] * matrices[self.matrix, axis]
+                total += vectors[:, axis, None] * matrices[:, axis].take(self.matrix, axis=0)
         return total
 
     @cached_property
@@ -138,7 +141,6 @@ class Unpacked:
 
     @cached_property
     def triangles(self) -> Triangles:
-
         none = Triangles(np.zeros((0, 3), np.int64), *[np.zeros(0, np.int64)] * 3)
         parts = [none, *(self._triangles_of(number) for number in range(len(self.draws)))]
         return Triangles(*map(np.concatenate, zip(*parts, strict=True)))

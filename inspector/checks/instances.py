@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from formats.fr3.layouts import FIRST_WITH_FULL_NORMALS, NO_MATRIX
-from formats.fr3.unpack import ABORT_LIMIT, normal_matrices
+from formats.fr3.unpack import ABORT_LIMIT
 from formats.layout import Fault
-from inspector.shapes.mesh import Floats, angles
 from inspector.text import counted
-from inspector.tie.scenery import Instance, Scenery
+from inspector.tie.distortion import Distortion
+from inspector.tie.scenery import Distorted, Scenery
 
-_FLAT, _NOTICEABLE_DEGREES = 1e-6, 5
-_SAYS = {
-    "instance-degenerate": "with a matrix that flattens it, so its normals mean nothing",
-    "instance-mirrored": "mirrored, which the runtime's normal matrix ignores",
-    "instance-nonuniform-scale": "stretched or sheared, which the runtime's normal matrix ignores",
+_IGNORED = "which the runtime's normal matrix ignores"
+_FINDINGS = {
+    Distortion.FLATTENED: (
+        "instance-degenerate",
+        "with a matrix that flattens it, so its normals mean nothing",
+    ),
+    Distortion.MIRRORED: ("instance-mirrored", f"mirrored, {_IGNORED}"),
+    Distortion.STRETCHED: ("instance-nonuniform-scale", f"stretched or sheared, {_IGNORED}"),
 }
 
 Found = tuple[Fault, tuple[int, ...]]  # with its faces
@@ -41,7 +44,7 @@ def instance_faults(trees: Sequence[Scenery]) -> Iterator[Found]:
 
 
 def _aborts(tree: Scenery) -> Iterator[Found]:
-    scaled = tree.scaled_normals(normal_matrices(tree.matrices))
+    scaled = tree.unclamped_normals
     is_out = np.asarray(((scaled < -ABORT_LIMIT) | (scaled >= ABORT_LIMIT)).any(axis=1))
     if is_out.any():
         faces = tree.first_face + np.flatnonzero(is_out[tree.triangles.vertices].any(axis=1))
@@ -52,30 +55,12 @@ def _aborts(tree: Scenery) -> Iterator[Found]:
 
 
 def _matrices(tree: Scenery) -> Iterator[Found]:
-    found: dict[tuple[str, str], list[tuple[Instance, float]]] = defaultdict(list)
-    runtime = normal_matrices(tree.matrices)
-    for name, packed, instances in tree.shiny_sets():
-        normals = tree.stored["normal"][np.unique(packed)].astype(np.float32)
-        for instance in (each for each in instances if each.matrix != NO_MATRIX):
-            code, error = _judge(
-                tree.matrices[instance.matrix, :3], runtime[instance.matrix], normals[normals.any(axis=1)]
-            )
-            if code:
-                found[code, name].append((instance, error))
-    for (code, name), cases in found.items():
-        worst, error = max(cases, key=lambda case: case[1])
+    found: dict[tuple[Distortion, str], list[Distorted]] = defaultdict(list)
+    for each in tree.distorted.values():
+        found[each.how, each.prototype].append(each)
+    for (how, name), cases in found.items():
+        (code, says), (_, worst, _, error) = _FINDINGS[how], max(cases, key=lambda case: case.error)
         how_far = f": the normals of {worst.name} are {error:.0f} degrees off on average" if error else ""
-        message = f"has {counted(len(cases), 'instance')} of {name} {_SAYS[code]}{how_far}"
-        faces = tree.first_face + np.concatenate([instance.triangles for instance, _ in cases])
+        message = f"has {counted(len(cases), 'instance')} of {name} {says}{how_far}"
+        faces = tree.first_face + np.concatenate([case.instance.triangles for case in cases])
         yield Fault(code, message, worst.record.offset if worst.record else None), tuple(faces.tolist())
-
-
-def _judge(matrix: Floats, runtime: Floats, normals: Floats) -> tuple[str | None, float]:
-    exact = np.nan_to_num(matrix).astype(float)
-    volume = np.linalg.det(exact)
-    if abs(volume) <= _FLAT * np.linalg.norm(exact, axis=1).prod():
-        return "instance-degenerate", 0
-    error = float(angles(normals @ runtime, normals @ np.linalg.inv(exact).T).mean()) if len(normals) else 0
-    if error < _NOTICEABLE_DEGREES:
-        return None, 0
-    return "instance-mirrored" if volume < 0 else "instance-nonuniform-scale", error

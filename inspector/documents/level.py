@@ -78,8 +78,29 @@ class LevelDocument(Document):
     def node_of_polygon(self, polygon: int) -> Node | None:
         tree = self._tree_of(polygon)
         instance = tree.instance_of(polygon - tree.first_face)
-        nodes = (node for node in self.structure.root.walk() if not node.children and node in self._parts)
-        return next((node for node in nodes if self._parts[node][0][1] is instance), None)
+        return self._instance_nodes[tree, instance.name]
+
+    @cached_property
+    def _instance_nodes(self) -> dict[tuple[Scenery, str], Node]:
+        leaves = [node for node in self.structure.root.walk() if not node.children and node in self._parts]
+        return {(tree, instance.name): node for node in leaves for tree, instance in self._parts[node]}
+
+    def texture_of(self, node: Node) -> int | None:
+        """The one whose header or texels a node stands for."""
+        starts = {each.offset for each in node.own}
+        textures = enumerate(self.level.textures)
+        return next(
+            (k for k, each in textures if starts & {each.records[0].offset, each.texels.offset}), None
+        )
+
+    def use_of_texture(self, number: int) -> str:
+        passes = {
+            "the shine pass" if is_shine else "the base pass"
+            for tree in self.trees
+            for draw, is_shine in zip(tree.draws, tree.is_shine_draw, strict=True)
+            if draw.texture == number
+        }
+        return f"used by {' and '.join(sorted(passes)) or 'no TIE object'}"
 
     def summary(self, loaded: Sequence[Texture]) -> dict[str, Any]:
         textures = [{"name": each.name, "w": each.width, "h": each.height} for each in self.level.textures]
@@ -97,6 +118,11 @@ class LevelDocument(Document):
                 "positions": np.nan_to_num(tree.positions).tolist(),
                 "normals_s10": tree.normals.tolist(),
             }
+
+
+def why_no_level_is_drawn(documents: Sequence[Document]) -> str | None:
+    bare = (each for each in reversed(documents) if isinstance(each, LevelDocument) and not each.has_shape)
+    return next((f"{each.name} has no TIE objects, and terrain is not decoded." for each in bare), None)
 
 
 def _tree_summary(scenery: Scenery) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from formats.fr3.unpack import PACKED_LIMIT, normal_word
 from inspector.libhmd.capture import NONE
 from inspector.shapes.mesh import Floats, Mesh
 from inspector.shapes.shape import Shape
+from inspector.structure.tree import Node
 from inspector.tie.geometry import UPRIGHT
 from inspector.tie.shine import shine_uv
 
@@ -34,6 +35,11 @@ def corners_of(mesh: Mesh, polygon: int) -> list[Corner]:
     return [own[number] for number in sorted(own)]
 
 
+def polygon_name(node: Node) -> str:
+    """As Structure has it. A level's polygons go by their instance."""
+    return f"{node.facts['prototype']}, {node.label.lower()}" if "prototype" in node.facts else node.label
+
+
 def vector_text(vector: Iterable[float]) -> str:
     return f"({', '.join(f'{value:z.3f}' for value in vector)})"
 
@@ -46,9 +52,12 @@ def stored_facts(data: bytes, offset: int, length: int) -> list[Fact]:
     values = np.frombuffer(stored, component)
     return [
         Fact("bytes", f"{stored.hex(' ')} at {offset:#x}", "Click to select them in Hex.", span),
-        Fact("stored", f"{tuple(values.tolist())} / {length}"),
+        Fact(
+            "stored",
+            f"{tuple(values.tolist())}, length {np.linalg.norm(values / length):.3f}",
+            f"{length} is 1.",
+        ),
         Fact("decoded", vector_text(values / length)),
-        Fact("length", f"{np.linalg.norm(values / length):.3f}"),
     ]
 
 
@@ -64,9 +73,12 @@ def vertex_facts(shape: Shape, corner: Corner) -> Iterator[Fact]:
         yield Fact("normal", "its index is out of range")
         return
     reference = None
+    cause = level_facts.pop("cause", "")
     if measured and np.isfinite(error := measured.errors[corner]):
         reference = measured.references[corner]
-        yield Fact("error", f"{error:.1f}° from the reference")
+        yield Fact("error", f"{error:.1f}°; {cause}" if cause else f"{error:.1f}° from the reference")
+    elif cause:
+        yield Fact("error", f"not judged; {cause}")
     yield from stored_facts(shape.document.data, int(stored.offsets[row]), stored.length)
     if level_facts:
         yield from (Fact(name, text) for name, text in level_facts.items())

@@ -1,6 +1,6 @@
 """Decide whether normals point the wrong way, in a whole unit or in some of its patches, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -83,15 +83,21 @@ def _verdict(corners: Corners, triangles: Indices, length: int) -> Verdict | Non
         return Verdict(triangles, Cause(trial.code, claim, evidence, is_bad), trial.values)
     if mean < _GROSS_ERROR and share < _GROSS_SHARE and (share < _PASSING_SHARE or far < _GROSS_CORNERS):
         return None
-    is_bad, references = errors > _ASTRAY, corners.facing(corners.normals)
-    evidence = f"the mean error is {mean:.0f} degrees, and {share:.0%} of corners are over {_FAR}"
-    if _are_same_set(corners, references, is_bad):
+    is_bad, vertices = errors > _ASTRAY, corners.surface.vertices
+    # A wrong normal that happens to be near would still dent the shine, so its whole vertex is replaced.
+    is_replaced = np.isin(vertices, vertices[is_bad]) & corners.is_judged
+    values = np.where(is_replaced[..., None], corners.recalculated() * length, corners.values)
+    entries = np.arange(corners.entries.size).reshape(-1, 3)
+    mended = replace(corners, table=np.rint(values).astype(np.int64).reshape(-1, 3), entries=entries)
+    after = mended.mean_error(mended.normals)
+    evidence = f"recalculating them takes the mean error from {mean:.0f} to {after:.0f} degrees"
+    if _are_same_set(corners, corners.facing(corners.normals), is_bad):
         cause = Cause(
-            "normals-permuted", wording.PERMUTED, f"{evidence}, yet as a set they fit the shape", is_bad
+            "normals-permuted", wording.PERMUTED, f"as a set they fit the shape, and {evidence}", is_bad
         )
     else:
         cause = Cause("normals-mismatch", wording.MISMATCH, evidence, is_bad)
-    return Verdict(triangles, cause, np.where(is_bad[..., None], references * length, corners.values))
+    return Verdict(triangles, cause, values)
 
 
 def _opposed_volume(corners: Corners) -> float:

@@ -10,6 +10,8 @@ from inspector.libhmd.capture import Indices
 from inspector.normals.topology import Reals, Surface, dots, normalised, row_numbers, sums_by, surface_of
 from inspector.shapes.geometry import Unit
 
+_CREASE = np.cos(np.radians(40))  # between a face and the smooth normal
+
 
 @dataclass(frozen=True, eq=False)
 class Corners:
@@ -66,6 +68,15 @@ class Corners:
     def facing(self, normals: Reals) -> Reals:
         """The references, on the side that these normals choose."""
         return self.references * self.sides(normals)[:, None, None]
+
+    def recalculated(self) -> Reals:
+        """Normals from the shape alone: smooth, except at a crease and on a face that has only one."""
+        surface, faces = self.surface, self.faces * self.sides(self.normals)[:, None, None]
+        places = row_numbers(np.column_stack([surface.vertices.ravel(), surface.patches.repeat(3)]))
+        weighted = (faces * surface.corner_angles[..., None]).reshape(-1, 3)
+        smooth = normalised(sums_by(places, weighted)).reshape(faces.shape)
+        is_flat = (self.entries == self.entries[:, :1]).all(axis=1, keepdims=True)
+        return np.where(((dots(smooth, faces) < _CREASE) | is_flat)[..., None], faces, smooth)
 
     def errors(self, normals: Reals, sides: Reals | None = None) -> Reals:
         """In degrees, to the reference or the face, whichever is nearer. NaN where nothing is judged."""

@@ -9,7 +9,7 @@ PARTLY_FLIPPED = "some normals that are likely flipped"
 OR_REVERSED = " (or faces wound the wrong way: an open surface cannot show which)"
 INWARD = "normals that are likely flipped"
 INSIDE_OUT = "faces that are likely wound the wrong way, as after mirroring"
-PERMUTED = "normals that are likely the right ones in the wrong places"
+PERMUTED = "normals that are likely shuffled among the vertices"
 MISMATCH = "normals that do not fit the shape, for no known cause"
 
 _AXES = np.array(list("xyz"))

@@ -1,7 +1,7 @@
 """What any document with a shape gives to the view and to the checks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -39,12 +39,14 @@ class StoredNormals:
     source: Indices  # for each triangle of the mesh, which of all the units' triangles it is, or NONE
     matrices: Floats  # 3 x 3, each from stored normals to the mesh's
     matrix_of: Indices  # triangle of the mesh, corner
+    # By number, what should have stood in place of the matrices that are wrong. Zeros if nothing could.
+    true_matrices: Mapping[int, Floats] = field(default_factory=dict)
 
     def spread(self, columns: list[NDArray[np.generic]], absent: float) -> NDArray[np.generic]:
         """Values for each unit's triangles, rearranged for the mesh's."""
         shape = columns[0].shape[1:] if columns else (3,)
         nothing = np.full((1, *shape), absent, columns[0].dtype if columns else type(absent))
-        return np.concatenate([*columns, nothing])[self.source]
+        return np.concatenate([*columns, nothing]).take(self.source, axis=0)
 
     @cached_property
     def entries(self) -> Indices:

@@ -16,6 +16,7 @@ Floats = NDArray[np.float32]
 
 _QUAD_HALVES = np.array([[0, 1, 2], [1, 3, 2]])
 _STRAY = 1000  # times as far from the middle as most points are
+_ENOUGH = 20_000  # points; an even sample finds the middle as well as all
 
 
 class Posed(Protocol):
@@ -37,6 +38,7 @@ class Mesh:
     normals: Floats  # likewise; 1.0 is unit length, and zero is none
     faces: Indices  # the source's polygon that each triangle is part of
     corners: Indices  # triangle, corner: which corner of that polygon
+    stray: float = _STRAY  # a point this many times as far from the middle as most is not framed
 
     @cached_property
     def points(self) -> Floats:
@@ -45,8 +47,8 @@ class Mesh:
     @cached_property
     def bounds(self) -> Floats:
         """The lowest and the highest corner of a box around it."""
-        points = without_strays(self.points)
-        return np.array([points.min(axis=0), points.max(axis=0)] if len(points) else np.zeros((2, 3)), "f4")
+        points = without_strays(self.points, self.stray)
+        return _box(points) if len(points) else np.zeros((2, 3), np.float32)
 
     @property
     def radius(self) -> float:
@@ -65,14 +67,23 @@ class Mesh:
         return values[self.faces[:, None], self.corners]
 
 
-def without_strays(points: ArrayLike) -> Floats:
+def without_strays(points: ArrayLike, stray: float = _STRAY) -> Floats:
     """A part whose coordinate is not set until it is animated can lie anywhere. It must not be framed."""
     rows = np.asarray(points, np.float32).reshape(-1, 3)
     if not len(rows):
         return rows
-    distances = np.abs(rows - np.median(rows, axis=0)).max(axis=1)
-    kept: Floats = rows[distances <= _STRAY * max(1.0, float(np.median(distances)))]
+    sample = rows[:: len(rows) // _ENOUGH + 1]
+    middle = np.median(sample, axis=0)
+    limit = stray * max(1.0, float(np.median(np.abs(sample - middle).max(axis=1))))
+    if np.abs(_box(rows) - middle).max() <= limit:
+        return rows
+    kept: Floats = rows[np.abs(rows - middle).max(axis=1) <= limit]
     return kept
+
+
+def _box(points: Floats) -> Floats:
+    """A column at a time, which numpy does many times as fast."""
+    return np.array([(column.min(), column.max()) for column in points.T]).T
 
 
 def stored_vectors(sources: Table) -> Floats:
@@ -81,7 +92,7 @@ def stored_vectors(sources: Table) -> Floats:
 
 def moved(sources: Table, transforms: NDArray[np.int64], translate: bool = True) -> Floats:
     """Vertices or normals, each through the transform of the call that used it."""
-    chosen = transforms.astype(np.float32)[sources["call"]]
+    chosen = transforms.astype(np.float32).take(sources["call"], axis=0)
     matrices = chosen[..., :9].reshape(*sources.shape, 3, 3)
     turned: Floats = np.einsum("...ij,...j->...i", matrices, stored_vectors(sources)) / np.float32(ONE)
     return turned + chosen[..., 9:] if translate else turned

@@ -12,7 +12,7 @@ from inspector.documents.base import Document
 from inspector.documents.meshbin import MeshDocument
 from inspector.libhmd.capture import Capture
 from inspector.madnight.mesh import textured
-from inspector.normals.examination import measure
+from inspector.normals.examination import measure, with_own_normals
 from inspector.normals.model_units import model_normals
 from inspector.normals.results import Measurement
 from inspector.shapes.geometry import Geometry
@@ -69,13 +69,14 @@ class Shape:
         return replace(measured, errors=errors)
 
     @cached_property
+    def repaired(self) -> Geometry | None:
+        examination = self.document.examination
+        normals = examination.repaired if examination else None
+        if normals is None or len(normals) != len(self.mesh.faces):
+            return None
+        return with_own_normals(self.geometry, normals)
+
+    @property
     def repaired_normals(self) -> Floats | None:
         """In the mesh's space."""
-        examination, stored = self.document.examination, self.geometry.normals
-        if (
-            examination is None
-            or examination.repaired is None
-            or len(examination.repaired) != len(stored.source)
-        ):
-            return None
-        return np.asarray(np.einsum("tcij,tcj->tci", stored.matrices[stored.matrix_of], examination.repaired))
+        return self.repaired.mesh.normals if self.repaired else None

@@ -1,5 +1,6 @@
 """The tree of a level: textures, then level of detail > prototype > instance, and each tree's arrays."""
 
+import math
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -19,6 +20,7 @@ _ARRAYS = {
     "colour_indices": ("colour index", Kind.DATA),
     "colours": ("colour", Kind.CLUT),
 }
+_METRE = 4096
 _BYTE = layout(byte=U8)
 
 
@@ -45,15 +47,23 @@ def add_level(root: Node, level: Level, trees: Sequence[Scenery]) -> Parts:
 
 def _add_prototypes(top: Node, tree: Scenery, parts: Parts) -> None:
     for name, instances in tree.prototypes.items():
-        prototype = top.add(
-            Node(f"{name[:1].upper() if ' ' in name else name[:1]}{name[1:]} x {len(instances)}")
-        )
+        label = name.capitalize() if name.startswith("unnamed ") else name
+        prototype = top.add(Node(f"{label} ({counted(len(instances), 'instance')})"))
         prototype.note = "shiny" if any(len(each.shiny) for each in instances) else ""
         parts[prototype] = [(tree, each) for each in instances]
         for each in instances:
-            facts = {"triangles": f"{len(each.triangles):,}", "in the shine pass": f"{len(each.shiny):,}"}
+            facts = {"prototype": name, **(_placing(each.record, tree.level) if each.record else {})}
+            facts |= {"triangles": f"{len(each.triangles):,}", "in the shine pass": f"{len(each.shiny):,}"}
             node = Node(each.name.capitalize(), Kind.COORDINATE, [each.record] if each.record else [], facts)
             parts[prototype.add(node)] = [(tree, each)]
+
+
+def _placing(record: Records, level: Level) -> dict[str, str]:
+    rows = record.read(level.payload)["rows"].reshape(4, 4)[:, :3].tolist()
+    return {
+        "position": "({:z.2f}, {:z.2f}, {:z.2f}) m".format(*(each / _METRE for each in rows[3])),
+        "scale": "({:.3g}, {:.3g}, {:.3g})".format(*(math.hypot(*row) for row in rows[:3])),
+    }
 
 
 def _data(tree: Scenery) -> Node:

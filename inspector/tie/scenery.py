@@ -1,7 +1,7 @@
 """One TIE tree's triangles, sorted into instances and prototypes."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from formats.fr3.unpack import NOT_WIND, Unpacked
 from formats.layout import Records
 from inspector.libhmd.capture import Indices
 from inspector.text import printable
+from inspector.tie.distortion import Distortion, distortions
 
 
 class Instance(NamedTuple):
@@ -21,6 +22,13 @@ class Instance(NamedTuple):
     record: Records | None
     triangles: Indices  # of the tree
     shiny: Indices  # those of them that the shine pass draws
+
+
+class Distorted(NamedTuple):
+    prototype: str
+    instance: Instance
+    how: Distortion
+    error: float  # the mean, in degrees
 
 
 class Scenery(Unpacked):
@@ -43,7 +51,10 @@ class Scenery(Unpacked):
         return np.where(wind != NOT_WIND, wind + len(self.matrices), self.matrix[vertices[:, 0]])
 
     def instance_of(self, triangle: int) -> Instance:
-        return next(each for each in self.instances if self._keys[each.triangles[0]] == self._keys[triangle])
+        keys = self._keys
+        return self.instances[
+            bisect_left(self.instances, keys[triangle], key=lambda each: keys[each.triangles[0]])
+        ]
 
     @cached_property
     def instances(self) -> list[Instance]:
@@ -67,25 +78,39 @@ class Scenery(Unpacked):
     def prototypes(self) -> dict[str, list[Instance]]:
         """Where the file names none, instances of the same packed vertices are one prototype."""
         named: dict[str, list[Instance]] = defaultdict(list)
+        unnamed: dict[int, int] = {}
         for instance in self.instances:
             first = instance.triangles[0]
             if 0 <= (number := self.triangles.prototype[first]) < len(self.tree.names):
                 named[printable(self.tree.names[number])].append(instance)
             else:
-                named[f"the prototype at vertex {self.packed[self.triangles.vertices[first]].min()}"].append(
-                    instance
-                )
+                vertex = int(self.packed[self.triangles.vertices[first]].min())
+                named[f"unnamed prototype {unnamed.setdefault(vertex, len(unnamed))}"].append(instance)
         return named
 
-    def shiny_sets(self) -> Iterator[tuple[str, Indices, list[Instance]]]:
+    @cached_property
+    def shiny_sets(self) -> list[tuple[str, Indices, list[Instance]]]:
         """Each distinct set of shiny triangles as packed vertices, with its prototype and its instances."""
+        found = []
         for name, instances in self.prototypes.items():
             sets: dict[bytes, list[Instance]] = defaultdict(list)
             for instance in instances:
                 if len(instance.shiny):
                     sets[self.packed[self.triangles.vertices[instance.shiny]].tobytes()].append(instance)
-            for packed, same in sets.items():
-                yield name, np.frombuffer(packed, np.int64).reshape(-1, 3), same
+            found += [(name, np.frombuffer(key, np.int64).reshape(-1, 3), same) for key, same in sets.items()]
+        return found
+
+    @cached_property
+    def distorted(self) -> dict[int, Distorted]:
+        """By matrix, the shiny instances whose normals the runtime gets wrong."""
+        found = {}
+        for name, packed, instances in self.shiny_sets:
+            normals = self.stored["normal"][np.unique(packed)].astype(np.float32)
+            placed = [each for each in instances if each.matrix != NO_MATRIX]
+            matrices = self.matrices[[each.matrix for each in placed]]
+            for k, how, error in distortions(matrices, normals[normals.any(axis=1)]):
+                found[placed[k].matrix] = Distorted(name, placed[k], how, error)
+        return found
 
 
 def _runs(keys: Indices, values: Indices) -> tuple[list[int], list[Indices]]:

@@ -21,7 +21,7 @@ from inspector.view.layers import Layer, Painted, Scene, Surface
 from inspector.view.mode import Mode, dragged, framed_points
 from inspector.view.picking import hits, is_transparent
 from inspector.view.projection import perspective
-from inspector.view.shading import Facing, Shading
+from inspector.view.shading import BANDS, FIRST_BAD_BAND, Facing, Shading
 from inspector.view.surface import corner_uvs, surface_vertices
 
 _HALF_VIEW = 0.32  # a tangent, along the widget's shorter side
@@ -42,6 +42,7 @@ class FreeMode(Mode):
         self._has_ghosts = False
         self._light = _FIRST_LIGHT
         self.shading = Shading.AUTHORED
+        self._displaced: Shading | None = None  # by a comparison, which gives it back
         self.strength = 1.0
 
     @property
@@ -54,7 +55,7 @@ class FreeMode(Mode):
         key = mesh, view, self._half_view
         if self._framed is None or self._framed[0] != key:
             side = Orbit.of(view, mesh.bounds.mean(axis=0)).turned(*_ASIDE) if model else Orbit()
-            self._framed = key, side.framing(framed_points(mesh.positions), self._half_view)
+            self._framed = key, side.framing(framed_points(mesh), self._half_view)
         return self._framed[1]
 
     @property
@@ -86,8 +87,19 @@ class FreeMode(Mode):
             self._forget("_layers", "_bodies")
 
     def set_shading(self, shading: Shading) -> None:
-        self.shading = shading
+        self.shading, self._displaced = shading, None
         self._forget("_layers", "_bodies")
+
+    def start_comparing(self) -> None:
+        """Without a shine, authored colours know nothing of the normals."""
+        if self.shading is Shading.AUTHORED and not self.shines:
+            is_turned = (self.facing.errors >= BANDS[FIRST_BAD_BAND].lowest).any()
+            self.set_shading(Shading.ERROR if is_turned else Shading.LIT)
+            self._displaced = Shading.AUTHORED
+
+    def stop_comparing(self) -> None:
+        if self._displaced is not None:
+            self.set_shading(self._displaced)
 
     def set_ghosts(self, has_ghosts: bool) -> None:
         """With ghosts, only what was emitted is solid. Without, all is but what is muted."""

@@ -126,9 +126,9 @@ class Mode(ABC):
         return np.flatnonzero((calls >= focus.calls.start) & (calls < focus.calls.stop))
 
     def points_to_frame(self, mesh: Mesh) -> Floats:
-        points = framed_points(mesh.positions[self.selected(mesh)])
+        points = without_strays(_sample(mesh.positions[self.selected(mesh)]))
         if not len(points):
-            return framed_points(mesh.positions)
+            return framed_points(mesh)
         reach = mesh.radius * _SURROUNDINGS
         if self.session.model is None:  # a level dwarfs its parts
             reach = min(reach, float(np.ptp(points, axis=0).max()) or reach)
@@ -136,8 +136,12 @@ class Mode(ABC):
         return np.vstack([points, points.mean(axis=0) + around], dtype=np.float32)
 
 
-def framed_points(triangles: Floats) -> Floats:
-    return without_strays(triangles[:: len(triangles) // _MOST_FRAMED + 1])
+def framed_points(mesh: Mesh) -> Floats:
+    return without_strays(_sample(mesh.positions), mesh.stray)
+
+
+def _sample(triangles: Floats) -> Floats:
+    return triangles[:: len(triangles) // _MOST_FRAMED + 1]
 
 
 def dragged(orbit: Orbit, movement: Doubles) -> Orbit:

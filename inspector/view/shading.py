@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gpu.vram import Pixels
-from inspector.shapes.mesh import Floats, angles
+from inspector.normals.examination import measure
+from inspector.shapes.mesh import Floats
 from inspector.shapes.shape import Shape
 
 
@@ -34,7 +35,7 @@ BANDS = (
     Band(90, "#ff3ccf", "over 90°"),
 )
 FIRST_BAD_BAND = 2
-UNJUDGED = "#9aa0ac"
+UNJUDGED = "#747984"
 _MAP_SIDE, _STRIPES = 256, 7
 
 
@@ -51,10 +52,9 @@ def stored_facing(shape: Shape) -> Facing:
 
 
 def repaired_facing(shape: Shape) -> Facing:
-    normals, measured = shape.repaired_normals, shape.measurement
-    assert normals is not None and measured
-    is_judged = normals.any(axis=-1) & measured.references.any(axis=-1)
-    return Facing(normals, np.where(is_judged, angles(normals, measured.references), np.float32("nan")))
+    """Measured afresh, since a repair can change which faces are smoothed together."""
+    assert shape.repaired
+    return Facing(shape.repaired.mesh.normals, measure(shape.repaired).errors)
 
 
 @cache

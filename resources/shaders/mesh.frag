@@ -34,7 +34,7 @@ void main() {
         bool is_hatched = error >= least_bad && mod(gl_FragCoord.x + gl_FragCoord.y, HATCH_PIXELS) < 2.0;
         result = vec4(colour.rgb * sqrt(lit) * (is_hatched ? 0.45 : 1.0), 1.0);
     } else if (shading == ERROR || has_normal == 0.0) {
-        result = vec4(unjudged * lit * 0.6, 1.0);
+        result = vec4(unjudged * sqrt(lit), 1.0);
     } else {
         result = vec4(shading == STRIPES ? STRIPES_BASE * lit + textured.rgb : colour.rgb, 1.0);
     }

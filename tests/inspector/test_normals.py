@@ -28,7 +28,8 @@ def test_a_planted_fault_gets_exactly_its_codes(path):
     expected = json.loads((path.parent / "expected.json").read_text())[path.name]
     assert codes([*document.findings, *document.examination.findings]) == set(expected)
     assert all(finding.polygons for finding in document.examination.findings)
-    assert bool(document.examination.suspects) == bool(document.examination.findings)
+    has_bad_instance = any(code.startswith("instance-") for code in expected)
+    assert bool(document.examination.suspects) == bool(document.examination.findings or has_bad_instance)
 
 
 @each("path", "meshbin/real/*.meshbin")

@@ -15,7 +15,7 @@ from inspector.demos import FIRST_DEMO
 from inspector.libhmd.setup import LookAt
 from inspector.playing.steps import Phase, Step
 from inspector.session import Session
-from inspector.ui.panes.view import pane as pane_module
+from inspector.ui.panes.view import stage
 from inspector.ui.panes.view.pane import ViewPane
 from inspector.ui.theme import SELECTION
 from inspector.view.marks import ERROR_COLOURS, HEAT_COLOURS
@@ -90,7 +90,7 @@ def view(qtbot, open_window, tmp_path):
 @pytest.fixture(params=["opengl", "painter"])
 def either_canvas(request, monkeypatch):
     if request.param == "painter":
-        monkeypatch.setattr(pane_module, "why_no_opengl", lambda: "this is a test")
+        monkeypatch.setattr(stage, "why_no_opengl", lambda: "this is a test")
 
 
 @pytest.mark.parametrize("screen", [(320, 240), (640, 240), (256, 480)])
@@ -206,9 +206,9 @@ def test_a_dropped_polygon_is_a_ghost_that_can_be_picked(view):
     viewer.look(view=LookAt(eye=(0, 0, 8000)))
     viewer.press("2", "g")
     place = viewer.place_of(RED)
-    assert not viewer.pane.legend.isVisible()
+    assert not viewer.pane.stage.legend.isVisible()
     viewer.press("g")
-    assert not len(viewer.places(RED)) and "2 back face" in viewer.pane.legend.text()
+    assert not len(viewer.places(RED)) and "2 back face" in viewer.pane.stage.legend.text()
     assert tuple(viewer.pixels()[place.y(), place.x()]) != viewer.session.workspace.setup.background
     viewer.click(place)
     assert viewer.session.focus.polygons == (0,) and "back face" in viewer.pane.status.text()
@@ -220,7 +220,7 @@ def test_a_muted_polygon_is_never_solid(view):
     place = viewer.place_of(GREEN)
     viewer.session.mute([1])
     assert len(viewer.places(RED)) and not len(viewer.places(GREEN))
-    assert "1 muted" in viewer.pane.legend.text()
+    assert "1 muted" in viewer.pane.stage.legend.text()
     viewer.press("g")
     viewer.click(place)
     assert not len(viewer.places(GREEN)) and viewer.session.focus.polygons != (1,)
@@ -240,15 +240,15 @@ def test_depth_errors_follow_the_table_and_the_step(view, either_canvas):
 def test_the_heat_map_takes_over_from_depth_errors_and_only_in_console_mode(view, qtbot):
     viewer = view()
     viewer.press("d", "o")
-    assert "max 2" in viewer.pane.legend.text() and "depth" not in viewer.pane.status.text()
+    assert "max 2" in viewer.pane.stage.legend.text() and "depth" not in viewer.pane.status.text()
     qtbot.mouseMove(viewer.pane.canvas, viewer.place_of(QColor(HEAT_COLOURS[1]).getRgb()[:3]))
     qtbot.waitUntil(lambda: "2 writes" in viewer.pane.status.text())
     viewer.press("2", "o")
-    assert "max" not in viewer.pane.legend.text()
+    assert "max" not in viewer.pane.stage.legend.text()
     viewer.press("1")
-    assert "max 2" in viewer.pane.legend.text()
+    assert "max 2" in viewer.pane.stage.legend.text()
     viewer.press("o")
-    assert not viewer.pane.legend.isVisible()
+    assert not viewer.pane.stage.legend.isVisible()
 
 
 def test_polygons_that_were_not_drawn_are_lit_as_the_others_were():
@@ -272,7 +272,7 @@ def test_the_picture_survives_floating_and_a_reset_of_the_layout(view, qtbot):
 
 def test_free_mode_works_while_the_kernels_compile(view):
     viewer = view(can_draw=False)
-    assert viewer.pane.waiting.isVisible()
+    assert viewer.pane.stage.waiting.isVisible()
     viewer.press("2")
     viewer.click(viewer.place_of(GREEN))
     assert viewer.session.focus.polygons == (1,)
@@ -280,15 +280,15 @@ def test_free_mode_works_while_the_kernels_compile(view):
     viewer.session.start_drawing()
     assert viewer.session.focus.polygons == (1,)
     viewer.press("S")  # the selection's tint would hide the colour
-    assert len(viewer.places(GREEN)) and not viewer.pane.waiting.isVisible()
+    assert len(viewer.places(GREEN)) and not viewer.pane.stage.waiting.isVisible()
 
 
 def test_a_broken_pyopengl_leaves_the_console_picture(view, qtbot, monkeypatch):
     monkeypatch.setitem(sys.modules, "OpenGL", None)
     viewer = view()
-    qtbot.waitUntil(viewer.pane.notice.isVisible)
+    qtbot.waitUntil(viewer.pane.stage.notice.isVisible)
     viewer.press("2")
-    assert "OpenGL did not start" in viewer.pane.notice.text()
+    assert "OpenGL did not start" in viewer.pane.stage.notice.text()
     assert viewer.pane.mode is viewer.pane.console and len(viewer.places(GREEN))
 
 

@@ -1,7 +1,7 @@
 """A generic-tie blob's normals and tint."""
 
 from PySide6.QtGui import QColor, QPixmap
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from formats.fr3.layouts import NORMAL_LENGTH
 from inspector.documents.generic_tie import GenericTieDocument
@@ -33,13 +33,15 @@ class BlobPage(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
-        grid.addWidget(self.sphere, 0, 0, 3, 1)
-        grid.addWidget(self._swatch, 0, 1)
-        grid.addWidget(self._tint, 0, 2)
-        grid.addWidget(self.legend, 1, 1, 1, 2)
-        grid.addWidget(self.facts, 2, 1, 1, 2)
-        for column in (0, 2):
-            grid.setColumnStretch(column, 1)
+        grid.addWidget(self.sphere, 0, 0, 1, 3)
+        grid.addWidget(self._swatch, 1, 0)
+        grid.addWidget(self._tint, 1, 1)
+        grid.addWidget(self.legend, 2, 0, 1, 2)
+        grid.addWidget(self.facts, 1, 2, 2, 1)
+        self.facts.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        grid.setRowStretch(0, 1)
+        grid.setColumnStretch(1, 2)
+        grid.setColumnStretch(2, 3)
 
     def show_blob(self, document: GenericTieDocument) -> None:
         (header, records), normals, focus = document.blob, document.normals, self._session.focus
@@ -63,7 +65,7 @@ class BlobPage(QWidget):
             )
         )
         if selected is None:
-            self.facts.show_facts([])
+            self.facts.show_facts([Fact("point", "Click one on the sphere.")])
         else:
             point = Fact("point", f"{selected}, {'base' if selected < header['num_bps'] else 'interpolated'}")
             self.facts.show_facts(

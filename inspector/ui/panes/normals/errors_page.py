@@ -4,6 +4,8 @@ import numpy as np
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from inspector.debugging.focus import Focus
+from inspector.documents.level import LevelDocument
+from inspector.explain.vertex import polygon_name
 from inspector.libhmd.capture import Indices
 from inspector.normals.results import Measurement
 from inspector.session import Session
@@ -20,8 +22,8 @@ class ErrorsPage(QWidget):
         super().__init__()
         self._session = session
         self._plotted: Measurement | None = None
-        self._visited: tuple[int, Focus] | None = None  # the last suspect, and how it was selected
-        self.summary, self.histogram, self.selection = plain_label(), ErrorHistogram(), plain_label()
+        self._visited: tuple[int, Focus, str] | None = None  # the last suspect, its selection and its name
+        self.summary, self.histogram, self.selection = plain_label(), ErrorHistogram(), plain_label(wrap=True)
         self.histogram.range_chosen.connect(self._select_range)
         self.next_suspect = action(self, "Next Suspect", lambda: self._visit(1), "F8")
         self.previous_suspect = action(self, "Previous Suspect", lambda: self._visit(-1), "Shift+F8", "back")
@@ -65,7 +67,7 @@ class ErrorsPage(QWidget):
             count = int(np.count_nonzero((low <= measured.errors) & (measured.errors <= high)))
             return f"{count:,} corner{'s' * (count != 1)} from {low:g}° to {high:g}°"
         if self._visited and self._visited[1] is focus:
-            return f"Suspect {self._visited[0] + 1:,} of {len(suspects):,}"
+            return self._visited[2]
         count = len(suspects)
         return f"{count or 'No'} suspect{'s' * (count != 1)}. Drag to select a range." if measured else ""
 
@@ -79,13 +81,30 @@ class ErrorsPage(QWidget):
     def _visit(self, direction: int) -> None:
         session, suspects = self._session, self.suspects
         shown = session.workspace.shown
-        assert shown and shown.geometry
+        assert shown
         if self._visited and self._visited[1].document is shown:
             number = (self._visited[0] + direction) % len(suspects)
         else:
             number = min(direction, 0) % len(suspects)
-        focus = session.links.polygons(_once_each(shown.geometry.mesh.faces[suspects[number]]))
-        self._visited = number, session.focus if focus == session.focus else focus
+        focus, name = self._suspect(suspects[number])
+        text = f"Suspect {number + 1:,} of {len(suspects):,}: {name}"
+        self._visited = number, session.focus if focus == session.focus else focus, text
         session.select(focus)
-        session.said.emit(f"Suspect {number + 1:,} of {len(suspects):,}")
+        session.said.emit(text)
         session.framing_asked.emit()
+
+    def _suspect(self, triangles: Indices) -> tuple[Focus, str]:
+        """Structure shows its instance, or else its worst polygon."""
+        shown, links = self._session.workspace.shown, self._session.links
+        assert shown and shown.geometry and shown.examination
+        faces, errors = shown.geometry.mesh.faces[triangles], shown.examination.measurement.errors[triangles]
+        polygons, worst = (
+            _once_each(faces),
+            links.polygons((int(faces[np.nan_to_num(errors).argmax() // 3]),)),
+        )
+        name = polygon_name(worst.node) if worst.node else "a polygon"
+        if len(polygons) > 1 and not isinstance(shown, LevelDocument):
+            name += f" and {len(polygons) - 1:,} more"
+        error = f"mean error {np.nanmean(errors):.0f}°" if np.isfinite(errors).any() else "no normal to judge"
+        focus = Focus(shown, worst.node, worst.span, polygons=polygons) if len(polygons) > 1 else worst
+        return focus, f"{name}, {error}"

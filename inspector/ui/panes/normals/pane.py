@@ -7,18 +7,19 @@ from PySide6.QtWidgets import QMenu, QSplitter
 
 from inspector.debugging.focus import Focus
 from inspector.documents.generic_tie import GenericTieDocument
-from inspector.documents.level import LevelDocument
+from inspector.documents.level import LevelDocument, why_no_level_is_drawn
 from inspector.documents.meshbin import MeshDocument
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.normals.blob_page import BlobPage, blob_in_view
 from inspector.ui.panes.normals.errors_page import ErrorsPage
+from inspector.ui.panes.normals.texture_page import TexturePage, texture_in_view
 from inspector.ui.panes.normals.vertex_page import VertexPage
 from inspector.ui.panes.normals.what_ifs import WhatIfs
 from inspector.ui.widgets import strip
 
 _CODES = ("normal", "winding-", "instance-", "runtime-")  # how the findings about normals begin
-_SHARES = [430, 570]
+_SHARES = [400, 600]
 
 
 class NormalsPane(Pane):
@@ -27,7 +28,7 @@ class NormalsPane(Pane):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.errors, self.vertex, self.blob = ErrorsPage(session), VertexPage(session), BlobPage(session)
-        self.what_ifs = WhatIfs(self, session)
+        self.texture, self.what_ifs = TexturePage(), WhatIfs(self, session)
         errors, vertex, what_ifs = self.errors, self.vertex, self.what_ifs
         self._bar = strip(errors.previous_suspect, errors.next_suspect, None, what_ifs.preview)
         self._texture_place = self._bar.addWidget(what_ifs.texture_box)
@@ -38,6 +39,7 @@ class NormalsPane(Pane):
         self.column.addWidget(self._bar)
         self.column.addWidget(self._halves, 1)
         self.column.addWidget(self.blob, 1)
+        self.column.addWidget(self.texture, 1)
         self._menu = QMenu("Normals", self)
         for group in (
             [errors.next_suspect, errors.previous_suspect, errors.select_bad],
@@ -62,18 +64,23 @@ class NormalsPane(Pane):
         return has_no_vram or focus.error_range is not None
 
     def why_empty(self) -> str | None:
-        if self.session.shape or blob_in_view(self.session):
+        if self.session.shape or blob_in_view(self.session) or texture_in_view(self.session):
             return None
-        return "Open a model, a mesh or a level to examine its normals."
+        bare_level = why_no_level_is_drawn(self.session.workspace.documents)
+        return bare_level or "Open a model, a mesh or a level to examine its normals."
 
     def refresh(self, changes: Change) -> None:
         if not changes & (Change.SHAPE | Change.FOCUS):
             return
-        blob, shape = blob_in_view(self.session), self.session.shape
-        self._bar.setVisible(blob is None)
-        self._halves.setVisible(blob is None)
+        texture, shape = texture_in_view(self.session), self.session.shape
+        blob = None if texture else blob_in_view(self.session)
+        self._bar.setVisible(not (blob or texture))
+        self._halves.setVisible(not (blob or texture))
         self.blob.setVisible(blob is not None)
-        if blob:
+        self.texture.setVisible(texture is not None)
+        if texture:
+            self.texture.show_texture(*texture)
+        elif blob:
             self.blob.show_blob(blob)
         elif shape:
             self._offer(is_level=isinstance(shape.document, LevelDocument))

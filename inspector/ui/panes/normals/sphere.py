@@ -12,6 +12,7 @@ from inspector.ui.theme import SELECTION, SEVERITY_COLOURS, faint_ink, role, tin
 
 _LENGTH_TOLERANCE = 0.1
 _BASE, _INTERPOLATED = SEVERITY_COLOURS["info"], "#2fa36b"
+_AXIS_LENGTH = 1.13
 _FILL = 0.42  # the sphere's radius, as a share of the shorter side
 _DOT, _REACH = 3.0, 9  # pixels
 _SQUARE = QRectF(-5, -5, 10, 10)  # a dot in the same place shows inside it
@@ -88,9 +89,10 @@ class Sphere(QWidget):
                     painter.drawEllipse(at, _DOT, _DOT)
                 else:
                     painter.drawRect(_SQUARE.translated(at))
+            painter.setOpacity(1)
+            self._paint_axis_names(painter)
             if self.selected is not None:
                 at = QPointF(*points[self.selected, :2])
-                painter.setOpacity(1)
                 painter.setPen(QPen(QColor(SELECTION), 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawLine(QRectF(self.rect()).center(), at)
@@ -101,15 +103,23 @@ class Sphere(QWidget):
         painter.setPen(tint(ink, 0.4))
         painter.setBrush(tint(ink, 0.04))
         painter.drawEllipse(middle, self._radius, self._radius)
-        for axis, name in enumerate("xyz"):
+        for axis in range(3):
             ring = self.projected(np.roll(_EQUATOR, axis, axis=1))
             for start, end in pairwise(ring):
                 painter.setPen(tint(ink, 0.25 if start[2] >= 0 else 0.07))
                 painter.drawLine(QPointF(*start[:2]), QPointF(*end[:2]))
-            tip = QPointF(*self.projected(1.08 * np.eye(3)[axis])[:2])
+            tip = QPointF(*self.projected(_AXIS_LENGTH * np.eye(3)[axis])[:2])
             painter.setPen(faint_ink())
             painter.drawLine(middle, tip)
-            painter.drawText(tip + QPointF(3, 3), name)
+
+    def _paint_axis_names(self, painter: QPainter) -> None:
+        side = self.fontMetrics().height() + 2
+        painter.setPen(role(QPalette.ColorRole.Text))
+        painter.setBrush(role(QPalette.ColorRole.Base))
+        for name, (x, y, _) in zip("xyz", self.projected(_AXIS_LENGTH * np.eye(3)), strict=True):
+            disc = QRectF(x - side / 2, y - side / 2, side, side)
+            painter.drawEllipse(disc)
+            painter.drawText(disc.translated(0, -1), Qt.AlignmentFlag.AlignCenter, name)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()

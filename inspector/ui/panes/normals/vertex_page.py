@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from inspector.explain.vertex import Corner, Fact, corners_of, vertex_facts
+from inspector.explain.vertex import Corner, Fact, corners_of, polygon_name, vertex_facts
 from inspector.session import Session
 from inspector.ui.panes.normals.facts import FactList
 from inspector.ui.widgets import action, plain_label, strip
@@ -27,7 +28,7 @@ class VertexPage(QWidget):
             "Pick a vertex in the View to follow its normal from the stored bytes.", True
         )
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hint.setEnabled(False)
+        self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -44,7 +45,10 @@ class VertexPage(QWidget):
         self._bar.setVisible(bool(corners))
         self.facts.setVisible(bool(corners))
         self._hint.setVisible(not corners)
-        self.heading.setText(f"Polygon {self._session.focus.polygon}, corner {number + 1} of {len(corners)}")
+        node = self._session.links.polygons(self._session.focus.polygons).node if corners else None
+        self.heading.setText(
+            f"{polygon_name(node) if node else 'polygon'}, corner {number + 1} of {len(corners)}"
+        )
         self.facts.show_facts(self._facts_of(corners[number]) if corners else [])
 
     def _corners(self) -> tuple[list[Corner], int]:

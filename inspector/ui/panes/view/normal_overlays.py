@@ -62,18 +62,18 @@ class FaceNormals(CappedOverlay):
         yield Entry("the face's own normal", self._COLOUR, "\N{BOX DRAWINGS LIGHT VERTICAL}")
 
 
-def corner_marks(mode: Mode, mesh: Mesh) -> Iterator[Layer]:
+def corner_marks(mode: Mode, mesh: Mesh, facing: Facing) -> Iterator[Layer]:
     """A dot on each corner in the selected range of error, and a larger one on the selected corner."""
     focus = mode.session.focus
     if focus.error_range:
         low, high = focus.error_range
-        corners = np.flatnonzero((mode.facing.errors >= low) & (mode.facing.errors <= high))
+        corners = np.flatnonzero((facing.errors >= low) & (facing.errors <= high))
         yield from _dots(
             mode.triangles(mesh).reshape(-1, 3)[corners[:: len(corners) // MOST_OVERLAID + 1]], 3
         )
     if focus.corner and focus.corner[0] < len(mesh.faces):
         chosen, corner = np.array(focus.corner[:1]), focus.corner[1]
-        vectors = _scaled(mesh.normals[chosen], 2 * _length(mesh, chosen))
+        vectors = _scaled(facing.normals[chosen], 2 * _length(mesh, chosen))
         arrow = mode.arrows(mesh, chosen, vectors)[:, corner]
         yield Lines(arrow, CASING, 0.8, 4, on_top=True)
         yield Lines(arrow, SELECTION, 1, 2, on_top=True)

@@ -3,29 +3,29 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QActionGroup, QPalette
-from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMenu, QWidget
 
 from inspector.documents.gpu_dump import GpuDumpDocument
+from inspector.documents.level import why_no_level_is_drawn
+from inspector.findings import Finding
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.view.gestures import Gestures
-from inspector.ui.panes.view.gl_canvas import GlCanvas, why_no_opengl
-from inspector.ui.panes.view.legend import Captions, Legend
 from inspector.ui.panes.view.overlay_menu import OverlayMenu
 from inspector.ui.panes.view.overlays import Ghosts
-from inspector.ui.panes.view.painter_canvas import PainterCanvas
 from inspector.ui.panes.view.shading_controls import ShadingControls, shading_legend
-from inspector.ui.widgets import ARROWS, action, local_action, plain_label, plain_tip, strip, switch
+from inspector.ui.panes.view.stage import Stage
+from inspector.ui.widgets import ARROWS, action, local_action, plain_label, strip, switch
 from inspector.view.console import ConsoleMode
 from inspector.view.dump import DumpMode
 from inspector.view.free import FreeMode
 from inspector.view.layers import BLANK, Layer, Scene
 from inspector.view.mode import Mode
-from inspector.view.shading import BANDS, FIRST_BAD_BAND, Shading
+from inspector.view.shading import Shading
 
 _MAGNIFICATION_STEP = 2
+_EMPTY = "Open an HMD model or a GPU dump to see what the console draws, or a mesh or a level."
 _WAITING = "The console's picture comes once the kernels are compiled."
 
 
@@ -37,33 +37,23 @@ class ViewPane(Pane):
         super().__init__(session)
         self._of_model, self._of_dump, self.free = ConsoleMode(session), DumpMode(session), FreeMode(session)
         self._overlaid: tuple[list[Layer], list[Layer]] | None = None  # the original's and the repair's
-        self._had_model = self._has_opengl = True
-        self._shading_before_comparing: Shading | None = None
+        self._had_model, self._was_comparing = True, False
+        self._finding: Finding | None = None
         self._gestures = Gestures(self, lambda: self.mode)
         self._gestures.moved.connect(self._repaint)
         self._gestures.hovered.connect(self._describe)
         self._make_actions()
-        self.status, self.notice, self.waiting = plain_label(), plain_label(), plain_label(wrap=True)
-        self.notice.hide()
-        self.waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.waiting.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self._stage = QStackedWidget()
-        self._stage.addWidget(self.waiting)
-        self.legend = Legend(self._stage)
+        self.status, self.stage = plain_label(), Stage(self._scene, self._gestures)
+        self.stage.opengl_failed.connect(self._follow_opengl)
+        self.setFocusProxy(self.stage)
         bar = strip(*self._modes.actions(), self._display, None, self.overlays.button())
         self.shadings.add_to(bar)
         bar.addAction(self._reset)
         self.column.addWidget(bar)
-        self.column.addWidget(self._stage, stretch=1)
-        self.column.addWidget(self.notice)
+        self.column.addWidget(self.stage, stretch=1)
+        self.column.addWidget(self.stage.notice)
         self.column.addWidget(self.status)
-        self.canvas: QWidget
-        if cause := why_no_opengl():
-            self._do_without_opengl(cause)
-        else:
-            canvas = GlCanvas(self._scene)
-            canvas.failed.connect(self._replace_failed_canvas, Qt.ConnectionType.QueuedConnection)
-            self._use(canvas)
+        self._follow_opengl()
 
     def _make_actions(self) -> None:
         self._modes = QActionGroup(self)
@@ -87,6 +77,10 @@ class ViewPane(Pane):
 
     def _choose_area(self) -> None:
         self.session.show_display(self._display.isChecked())
+
+    @property
+    def canvas(self) -> QWidget:
+        return self.stage.canvas
 
     @property
     def _shows_dump(self) -> bool:
@@ -119,9 +113,9 @@ class ViewPane(Pane):
         if self._shows_dump:
             return None
         if self.session.shape is None:
-            return "Open an HMD model or a GPU dump to see what the console draws, or a mesh or a level."
-        if self.session.model is None and not self._has_opengl:
-            return f"A mesh or a level is shown in Free mode. {self.notice.text()}"
+            return why_no_level_is_drawn(self.session.workspace.documents) or _EMPTY
+        if self.session.model is None and not self.stage.has_opengl:
+            return f"A mesh or a level is shown in Free mode. {self.stage.notice.text()}"
         return None
 
     def refresh(self, changes: Change) -> None:
@@ -130,25 +124,36 @@ class ViewPane(Pane):
         self._modes.setVisible(not self._shows_dump)
         self._display.setVisible(self._shows_dump)
         has_model = self.session.model is not None or self.session.shape is None
-        self._is_console.setEnabled(has_model or not self._has_opengl)
-        if has_model != self._had_model and self._has_opengl:
+        self._is_console.setEnabled(has_model or not self.stage.has_opengl)
+        if has_model != self._had_model and self.stage.has_opengl:
             (self._is_console if has_model else self._is_free).setChecked(True)
         self._had_model = has_model
         self._follow_comparison()
         self._show()
+        self._follow_finding()
 
     def _follow_comparison(self) -> None:
-        """A repair needs Free mode, and a shading in which it shows."""
-        before = self._shading_before_comparing
-        if self.free.compares and before is None and self._has_opengl:
-            self._shading_before_comparing = shading = self.free.shading
-            if shading is Shading.AUTHORED:
-                is_turned = (self.free.facing.errors >= BANDS[FIRST_BAD_BAND].lowest).any()
-                shading = Shading.ERROR if is_turned else Shading.LIT
-            self._shade(shading)
-        elif not self.free.compares and before is not None:
-            self._shading_before_comparing = None
-            self.free.set_shading(before)
+        compares = self.free.compares and self.stage.has_opengl
+        if compares and not self._was_comparing:
+            self.free.start_comparing()
+            self._is_free.setChecked(True)
+        elif not compares:
+            self.free.stop_comparing()
+        self._was_comparing = compares
+
+    def _follow_finding(self) -> None:
+        """A model is left alone, since its camera is part of what is being debugged."""
+        focus, session = self.session.focus, self.session
+        if focus.finding not in (None, self._finding) and focus.polygons and session.model is None:
+            self.frame_selection()
+        self._finding = focus.finding
+
+    def _follow_opengl(self) -> None:
+        self.stage.notice.setVisible(not self.stage.has_opengl)
+        self._is_free.setEnabled(self.stage.has_opengl)
+        if not self.stage.has_opengl:
+            self._is_console.setChecked(True)
+            self._show()
 
     def _shade(self, shading: Shading) -> None:
         self.free.set_shading(shading)
@@ -177,41 +182,17 @@ class ViewPane(Pane):
             self.mode.frame(mesh)
             self._repaint()
 
-    def _use(self, canvas: QWidget) -> None:
-        self.canvas = canvas
-        self.captions = Captions(canvas, "Original", "Repaired")
-        canvas.setAccessibleName("Picture")
-        self._gestures.watch(canvas)
-        self.setFocusProxy(canvas)
-        self._stage.addWidget(canvas)
-
-    def _do_without_opengl(self, cause: str) -> None:
-        self._use(PainterCanvas(self._scene))
-        self._has_opengl = False
-        self._is_free.setEnabled(False)
-        self.notice.setText(f"No Free mode: {cause}.")
-        self.notice.setToolTip(plain_tip(self.notice.text()))
-        self.notice.show()
-
-    def _replace_failed_canvas(self, cause: str) -> None:
-        if isinstance(self.canvas, GlCanvas):
-            self.canvas.deleteLater()
-            self._do_without_opengl(cause)
-            self._is_console.setChecked(True)
-            self._show()
-
     def _show(self) -> None:
         self._overlaid = None
         if self.mode is self.console and self.free.shading is not Shading.AUTHORED:
             self.free.set_shading(Shading.AUTHORED)
         elif self.mode is self.free and self.free.shading is Shading.AUTHORED and self._compares_model:
             self.free.set_shading(Shading.LIT)  # a model's own colours know nothing of the repair
-        self.shadings.show_state(self.free, self._has_opengl and not self._shows_dump)
-        self.captions.set_visible(self.mode is self.free and self.free.compares)
+        self.shadings.show_state(self.free, self.stage.has_opengl and not self._shows_dump)
+        self.stage.captions.set_visible(self.mode is self.free and self.free.compares)
         is_waiting = self.mode is self.console and not self.session.can_draw
-        advice = " Free mode (2) already works." if self._has_opengl and self.session.shape else ""
-        self.waiting.setText(_WAITING + advice)
-        self._stage.setCurrentWidget(self.waiting if is_waiting else self.canvas)
+        advice = " Free mode (2) already works." if self.stage.has_opengl and self.session.shape else ""
+        self.stage.show_canvas(unless=_WAITING + advice if is_waiting else "")
         self.status.setVisible(not is_waiting)
         self.overlays.offer_for(self.mode)
         self.free.set_ghosts(any(isinstance(each, Ghosts) for each in self.overlays.chosen))
@@ -234,7 +215,7 @@ class ViewPane(Pane):
         self.canvas.update()
         if self.is_watched:
             entries = [line for each in self.overlays.chosen for line in each.legend(self.mode)]
-            self.legend.show_entries(list(dict.fromkeys([*shading_legend(self.free), *entries])))
+            self.stage.legend.show_entries(list(dict.fromkeys([*shading_legend(self.free), *entries])))
         self._describe()
 
     def _describe(self) -> None:

@@ -20,7 +20,6 @@ _CHOICES = {
 }
 _PERCENT, _STRONGEST, _STEP = 100, 400, 25
 _SLIDER_WIDTH = 70
-_HATCHED = "\N{SQUARE WITH UPPER LEFT TO LOWER RIGHT FILL}"
 
 
 class ShadingControls(QMenu):
@@ -82,6 +81,5 @@ def error_legend(is_waiting: bool) -> Iterator[Entry]:
     yield Entry("Examining the normals…" if is_waiting else "Normal's error")
     if not is_waiting:
         for number, band in enumerate(BANDS):
-            entry = Entry(band.text, band.colour)
-            yield entry._replace(sign=_HATCHED) if number >= FIRST_BAD_BAND else entry
+            yield Entry(band.text + (", hatched" if number >= FIRST_BAD_BAND else ""), band.colour)
         yield Entry("not judged", UNJUDGED)
