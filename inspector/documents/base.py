@@ -11,6 +11,7 @@ from inspector.findings import Finding
 from inspector.normals.examination import examine
 from inspector.normals.results import Examination
 from inspector.shapes.geometry import Geometry
+from inspector.structure.rows import Rows
 from inspector.structure.tree import Node, Structure
 from inspector.text import printable
 from inspector.vram.textures import Place, Texture
@@ -75,7 +76,7 @@ class Document(ABC):
 
     def prepare(self) -> None:
         """Work out what is slow and sure to be asked for. Any thread may do this."""
-        _ = self.structure, self.findings, self.geometry and self.geometry.mesh.bounds
+        _ = self.rows, self.findings, self.geometry and self.geometry.mesh.bounds
 
     def add_arrays(self, summary: dict[str, Any]) -> None:  # noqa: B027
         """The keys of `dump --full`."""
@@ -102,6 +103,10 @@ class Document(ABC):
         root = Node(self.name, facts=facts)
         self.fill_tree(root)
         return Structure(root)
+
+    @cached_property
+    def rows(self) -> Rows:
+        return Rows(len(self.data), records=self.structure.outermost())
 
     @cached_property
     def findings(self) -> Sequence[Finding]:

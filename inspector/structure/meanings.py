@@ -154,6 +154,20 @@ def details_in(
         offset = record.end
 
 
+def details_touching(
+    structure: Structure, data: bytes, span: range, load_address: int | None = None
+) -> Iterator[Detail]:
+    """The fields that `span` touches, up to a byte that is not decoded. Plain arrays in it stay whole."""
+    offset = span.start
+    while offset < span.stop and (region := structure.region_at(offset)):
+        record = region.record_at(offset)
+        for field in record.fields(data, range(offset, span.stop)):
+            is_whole = not field.meaning and field.span.start in span and field.span.stop <= span.stop
+            for part in [field] if is_whole else _elements(field, span):
+                yield _detail(part, region.node, load_address)
+        offset = record.end
+
+
 def _elements(field: Field, span: range) -> Iterator[Field]:
     if not isinstance(field.value, list):
         yield field

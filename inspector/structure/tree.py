@@ -165,10 +165,10 @@ class Structure:
         self._starts = [region.records.offset for region in self._regions]
         self._reach = list(accumulate((region.records.end for region in self._regions), max))
 
-    @cached_property
-    def kinds(self) -> list[Kind]:
-        present = {region.kind for region in self._regions}
-        return [kind for kind in Kind if kind in present]
+    def outermost(self) -> Iterator[Records]:
+        """In file order, without those that start inside others."""
+        reached = zip(self._regions, [0, *self._reach], strict=False)
+        return (region.records for region, reach in reached if region.records.offset >= reach)
 
     def region_at(self, offset: int) -> Region | None:
         """The innermost, where a damaged file's records overlap."""

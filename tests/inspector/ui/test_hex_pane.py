@@ -5,11 +5,15 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 
 from inspector.debugging.destinations import go_to_typed
+from inspector.demos import DEMOS
 from inspector.playing.steps import Phase, Step
 from inspector.structure.tree import Kind
 from inspector.ui.panes.details import DetailsPane
 from inspector.ui.panes.hex import search
+from inspector.ui.panes.hex.painting import RowPainter
 from inspector.ui.panes.hex.pane import HexPane
+from inspector.ui.panes.hex.source import Source
+from inspector.workspace import Workspace
 from tests import samples
 
 LEFT = Qt.MouseButton.LeftButton
@@ -74,7 +78,7 @@ def test_links_are_followed_and_gone_back_from(show, qtbot):
     assert session.focus.span.start == session.model.hmd.header_section
     qtbot.keyClick(pane.view, Qt.Key.Key_Left, Qt.KeyboardModifier.AltModifier)
     assert session.focus.span == HEADER_POINTER
-    assert not pane.back.isEnabled()
+    assert not pane.following.back.isEnabled()
 
 
 def test_a_pointer_out_of_a_cut_file_is_no_link(show):
@@ -96,6 +100,44 @@ def test_kinds_have_their_own_colours_and_a_legend(show):
         colours.add(pane.view.viewport().grab().toImage().pixel(corner))
     assert len(colours) == 2
     assert "coordinate" in pane.legend.text() and "CLUT" not in pane.legend.text()
+    assert "vertex" not in pane.legend.text()  # they are out of view
+
+
+@pytest.mark.parametrize("path", DEMOS.values(), ids=lambda path: path.name)
+def test_rows_cover_the_file_and_split_no_number(path):
+    document = Workspace().open(path)
+    source, rows = Source(document, document.data, None, False), document.rows
+    spans = [rows.span(row) for row in range(rows.count)]
+    assert [offset for span in spans for offset in span] == list(range(len(document.data)))
+    for row, span in list(enumerate(spans))[:: 1 + rows.count // 3000]:
+        assert 0 < len(span) <= 4 and rows.row_of(span[0]) == rows.row_of(span[-1]) == row
+        assert all(each.span.stop <= span.stop for each in source.details(span) if len(each.span) <= 4)
+
+
+def test_records_that_are_not_aligned_start_rows_and_describe_themselves(open_window, qtbot):
+    pane = open_window(DEMOS["Scene with an Overlap"], can_draw=False).pane(HexPane)
+    pane.view.setFocus()
+    session, document = pane.session, pane.view.source.document
+    entries = [node for node in document.structure.root.children if node.kind is Kind.ENTRY]
+    assert any(node.span.start % 4 for node in entries)
+    for node in entries:
+        session.select(session.links.node(document, node))
+        assert " bytes): type " in pane.line.text()
+        assert pane.view.grid.column_of(node.span.start) == 0
+        qtbot.keyClick(pane.view, Qt.Key.Key_Right)
+        assert pane.line.text().partition(": ")[2].split()[::2] == ["name_length"]
+
+
+def test_meanings_that_do_not_fit_end_in_an_ellipsis(show, monkeypatch):
+    pane, written = show("a.tim", samples.tim()), []
+    monkeypatch.setattr(RowPainter, "_write", lambda _, left, top, text, ink: written.append((top, text)))
+    row, view = range(12, 16), pane.view
+    needed = list(view.grid.phrases(row))[-1].value_box.right()
+    for width in range(view.grid.side_left + 30, int(needed), 3):
+        written.clear()
+        view.viewport().resize(width, 200)
+        view.viewport().grab()
+        assert [text for top, text in written if top == view.grid.top_of(row.start)][-1].endswith("…")
 
 
 def test_find_wraps_and_says_when_nothing_is_there(show, qtbot):
@@ -133,10 +175,10 @@ def test_copying(show, qtbot):
     qtbot.keyClick(pane.view, Qt.Key.Key_Right, SHIFT)
     qtbot.keyClick(pane.view, Qt.Key.Key_C, CONTROL)
     assert clipboard.text() == "50 00"
-    pane.copy_array.trigger()
+    pane.copying.array.trigger()
     assert clipboard.text() == "const unsigned char data[2] = {\n    0x50, 0x00,\n};\n"
     go_to_typed(pane.session, "26")
-    pane.copy_offset.trigger()
+    pane.copying.offset.trigger()
     assert clipboard.text() == "0x1a"
 
 
@@ -151,10 +193,10 @@ def test_closing_the_file_forgets_it(show, qtbot):
     pane = show()
     go_to_typed(pane.session, "8")
     qtbot.keyClick(pane.view, Qt.Key.Key_Return)
-    assert pane.back.isEnabled()
+    assert pane.following.back.isEnabled()
     pane.window().files.close_all()
     assert pane.hint == "Open a file to see its bytes."
-    assert not pane.back.isEnabled()
+    assert not pane.following.back.isEnabled()
 
 
 def test_live_memory_shows_mapped_pointers_that_still_lead_on(open_window, tmp_path, qtbot):

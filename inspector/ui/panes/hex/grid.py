@@ -8,6 +8,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 
 from formats.layout import WORD
 from inspector.structure.meanings import Detail
+from inspector.structure.rows import Rows
 from inspector.ui.panes.hex.source import Source
 from inspector.ui.widgets import fixed_font
 
@@ -38,19 +39,14 @@ class Grid:
         self.word_width = WORD * self.byte_width + MARGIN
         room = width - self.bytes_left - 2 * MARGIN
         words = max(1, int(room // (self.word_width + WORD * self.letter))) if is_dense else 1
-        self.row_size = words * WORD
+        self.rows = Rows(len(source.data), words * WORD) if is_dense else source.document.rows
         self.side_left = self.bytes_left + words * self.word_width + MARGIN  # of the meanings, or the ASCII
 
-    @property
-    def row_count(self) -> int:
-        return -(-len(self.source.data) // self.row_size)
-
     def row_at(self, y: float) -> range:
-        start = (self.top_row + int(y // self.row_height)) * self.row_size
-        return self.source.clip(range(start, start + self.row_size))
+        return self.rows.span(self.top_row + int(y // self.row_height))
 
     def top_of(self, offset: int) -> int:
-        return (offset // self.row_size - self.top_row) * self.row_height
+        return (self.rows.row_of(offset) - self.top_row) * self.row_height
 
     def hex_box(self, span: range) -> QRectF:
         """Of bytes in one row."""
@@ -58,11 +54,14 @@ class Grid:
         return QRectF(left, self.top_of(span.start), right - left, self.row_height)
 
     def ascii_box(self, span: range) -> QRectF:
-        left = self.side_left + span.start % self.row_size * self.letter
+        left = self.side_left + self.column_of(span.start) * self.letter
         return QRectF(left, self.top_of(span.start), len(span) * self.letter, self.row_height)
 
+    def column_of(self, offset: int) -> int:
+        return offset - self.rows.span(self.rows.row_of(offset)).start
+
     def _left_of(self, offset: int) -> int:
-        word, byte = divmod(offset % self.row_size, WORD)
+        word, byte = divmod(self.column_of(offset), WORD)
         return self.bytes_left + word * self.word_width + byte * self.byte_width
 
     def offset_at(self, point: QPointF) -> int:
@@ -72,8 +71,8 @@ class Grid:
         else:
             word, within = divmod(max(0, int(point.x()) - self.bytes_left), self.word_width)
             column = word * WORD + min(within // self.byte_width, WORD - 1)
-        row = self.top_row + int(point.y() // self.row_height)
-        return max(0, min(row * self.row_size + min(column, self.row_size - 1), len(self.source.data) - 1))
+        row = self.row_at(point.y())
+        return max(0, min(row.start + column, row.stop - 1))
 
     def phrases(self, row: range) -> Iterator[Phrase]:
         left, top, space = float(self.side_left), self.top_of(row.start), self.prose.horizontalAdvance(" ")

@@ -1,11 +1,13 @@
 """Paint the rows that are in view."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPalette, QPen
 
 from formats.layout import WORD
 from inspector.ui.panes.hex.colours import background
-from inspector.ui.panes.hex.grid import MARGIN, Grid
+from inspector.ui.panes.hex.grid import MARGIN, Grid, Phrase
 from inspector.ui.theme import SELECTION, is_dark, tint
 
 _ASCII = bytes(byte if " " <= chr(byte) <= "~" else ord("·") for byte in range(256))
@@ -32,7 +34,7 @@ class RowPainter:
         offset = f"{row.start:0{grid.offset_digits}x}"
         self._write(MARGIN, grid.top_of(row.start), offset, self._ink if selected else self._faint)
         for start in row[::WORD]:
-            self._paint_word(self._source.word_at(start))
+            self._paint_word(range(start, min(start + WORD, row.stop)))
         if grid.is_dense:
             self._paint_ascii(row, selected)
         else:
@@ -47,7 +49,7 @@ class RowPainter:
         pieces = list(self._source.pieces(row))
         for piece in pieces:
             colour = background(piece.kind, piece.is_odd)
-            joins_last_word = piece.span.start % WORD == 0 and piece.span.start > row.start
+            joins_last_word = piece.span.start in row[WORD::WORD]
             reach = MARGIN if joins_last_word and not piece.starts_record else 0
             fill(grid.hex_box(piece.span).adjusted(-reach, 0, 0, 0), colour)
             if grid.is_dense:
@@ -100,20 +102,30 @@ class RowPainter:
     def _paint_meanings(self, row: range) -> None:
         grid, top = self._grid, self._grid.top_of(row.start)
         self._painter.setFont(grid.prose_font)
-        right = float(grid.side_left)
-        for detail, name, value in grid.phrases(row):
-            ink = self._ink if detail.target is None else self._link
-            if not name.isEmpty():
-                self._write(name.left(), top, self._fitted(detail.name, name.left()), self._faint)
-            self._write(value.left(), top, self._fitted(detail.text, value.left()), ink)
-            if detail.target is not None:
-                self._underline(value, ink)
-            right = value.right()
+        right = self._paint_phrases(list(grid.phrases(row)), top)
         piece = next(self._source.pieces(row), None)
         if piece is None:
             self._write(right, top, self._source.number_at(row.start), self._faint)
         elif piece.starts_record:
             self._paint_label(piece.span.start, right + 2 * grid.letter)
+
+    def _paint_phrases(self, phrases: Sequence[Phrase], top: float) -> float:
+        """Returns where they end. If they do not all fit, an ellipsis ends them."""
+        grid, edge = self._grid, self._grid.width - MARGIN
+        right = phrases[-1].value_box.right() if phrases else grid.side_left
+        limit = edge if right <= edge else edge - grid.prose.horizontalAdvance("  …")
+        for detail, name, value in phrases:
+            value_ink = self._ink if detail.target is None else self._link
+            for text, box, ink in ((detail.name, name, self._faint), (detail.text, value, value_ink)):
+                if box.right() > limit:
+                    cut = grid.prose.elidedText(f"{text}……", Qt.TextElideMode.ElideRight, edge - box.left())
+                    self._write(box.left(), top, cut, ink)
+                    return right
+                if not box.isEmpty():
+                    self._write(box.left(), top, text, ink)
+            if detail.target is not None:
+                self._underline(value, value_ink)
+        return right
 
     def _paint_label(self, offset: int, least_left: float) -> None:
         """At the right, as much of the record's name as there is room for."""
@@ -126,11 +138,6 @@ class RowPainter:
             if left >= least_left:
                 self._write(left, grid.top_of(offset), label, self._faint)
                 return
-
-    def _fitted(self, text: str, left: float) -> str:
-        return self._grid.prose.elidedText(
-            text, Qt.TextElideMode.ElideRight, self._grid.width - MARGIN - left
-        )
 
     def _write(self, left: float, top: float, text: str, ink: QColor) -> None:
         self._painter.setPen(ink)

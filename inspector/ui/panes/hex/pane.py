@@ -1,12 +1,11 @@
 """The bytes of the selected file, coloured and decoded by its structure."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QSizePolicy
 
 from inspector.debugging.live import shown_bytes
 from inspector.documents.base import Document
@@ -15,22 +14,14 @@ from inspector.session import Change, Session
 from inspector.text import CONTROL, counted
 from inspector.ui.pane import Pane
 from inspector.ui.panes.hex.colours import legend_html
-from inspector.ui.panes.hex.copying import MOST_COPIED, as_c_array, as_hex
+from inspector.ui.panes.hex.copying import Copying
 from inspector.ui.panes.hex.find_bar import FindBar
+from inspector.ui.panes.hex.following import Following
 from inspector.ui.panes.hex.source import Source
 from inspector.ui.panes.hex.view import HexView
-from inspector.ui.widgets import action, plain_label, strip, switch
+from inspector.ui.widgets import action, local_action, plain_label, strip, switch
 
 _LEGEND_SCALE = 0.88
-
-
-class _Visit(NamedTuple):
-    """Where a link was followed from."""
-
-    document: Document
-    span: range
-    call: int | None
-    top: int
 
 
 class HexPane(Pane):
@@ -38,16 +29,18 @@ class HexPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._visits: list[_Visit] = []
         self._dense_formats = {ManifestDocument.format}
         self.view = HexView()
+        self.copying = Copying(self.view)
+        self.following = Following(self.view, session, self._come_forward)
         self._make_actions()
         self.find_bar = FindBar(self.view, self.find_previous, self.find_next)
-        self.legend, self.line = plain_label(wrap=True), plain_label(wrap=True)
+        self.legend, self.line = QLabel(), plain_label(wrap=True)
         self._arrange()
         self.view.chosen.connect(lambda: self._select(self.view.selection))
-        self.view.link_clicked.connect(self._follow_link)
-        self.view.back_clicked.connect(self.back.trigger)
+        self.view.moved.connect(self._show_legend)
+        self.following.arrived.connect(self._select)
+        self.copying.said.connect(self.line.setText)
         self.find_bar.found.connect(self._select)
         self.find_bar.said.connect(self.line.setText)
         self.enable_when(lambda: session.model, self.live)
@@ -60,24 +53,15 @@ class HexPane(Pane):
         self.live.setToolTip(
             f"Show the model's memory at this step, with changed bytes boxed ({CONTROL}+Shift+L)"
         )
-        self.back = action(self, "&Back from Link", self._go_back, "Alt+Left", "back")
-        self.follow = action(self, "Follow &Link", self._follow_cursor)
-        self.follow.setShortcuts([QKeySequence("Return"), QKeySequence("Enter")])
         self.find_bytes = action(self, "&Find Bytes...", self._ask_what, "Ctrl+F")
         self.find_next = action(self, "Find &Next", partial(self._find, False), "F3")
         self.find_previous = action(self, "Find &Previous", partial(self._find, True), "Shift+F3")
-        self.copy_hex = action(self, "&Copy as Hex", partial(self._copy, as_hex), "Ctrl+C")
-        self.copy_array = action(self, "Copy as C A&rray", partial(self._copy, as_c_array))
-        self.copy_offset = action(self, "Copy &Offset", self._copy_offset)
-        self.select_all = action(self, "Select &All Bytes", self._select_all, "Ctrl+A")
-        self._copying = [self.copy_hex, self.copy_array, self.copy_offset]
+        self.select_all = local_action(self.view, "Select &All Bytes", self._select_all, "Ctrl+A")
         self._finding = [self.find_bytes, self.find_next, self.find_previous]
         self.dense.setIconText("Dense")
         for each, caption in zip(self._finding, ("Find", "Next", "Previous"), strict=True):
             each.setIconText(caption)
-        for each in (self.follow, self.copy_hex, self.select_all):  # other panes use these keys too
-            each.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.view.addActions([*self._copying, self.select_all, self.follow, self.back, self.live, self.dense])
+        self.view.addActions([self.following.back, self.live, self.dense])
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def _arrange(self) -> None:
@@ -85,6 +69,7 @@ class HexPane(Pane):
         font.setPointSizeF(font.pointSizeF() * _LEGEND_SCALE)
         self.legend.setFont(font)
         self.legend.setTextFormat(Qt.TextFormat.RichText)
+        self.legend.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.legend.setMargin(1)
         self.line.setMargin(1)
         self.line.setIndent(2)
@@ -92,7 +77,7 @@ class HexPane(Pane):
         self.line.setMinimumHeight(2 * self.line.fontMetrics().lineSpacing() + 4)
         top = QHBoxLayout()
         top.addWidget(self.legend, 1)
-        top.addWidget(strip(self.back, self.find_bytes, self.live, self.dense))
+        top.addWidget(strip(self.following.back, self.find_bytes, self.live, self.dense))
         self.column.addLayout(top)
         self.column.addWidget(self.find_bar)
         self.column.addWidget(self.view, 1)
@@ -100,8 +85,8 @@ class HexPane(Pane):
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
         return {
-            "Edit": [*self._copying, self.select_all, *self._finding],
-            "View": [self.live, self.dense, self.follow, self.back],
+            "Edit": [*self.copying.actions, self.select_all, *self._finding],
+            "View": [self.live, self.dense, self.following.follow, self.following.back],
         }
 
     def why_empty(self) -> str | None:
@@ -124,10 +109,10 @@ class HexPane(Pane):
 
     def refresh(self, changes: Change) -> None:
         if changes & (Change.DOCUMENTS | Change.FOCUS):
-            self._show_focus(changes)
+            self._show_focus()
         elif changes & Change.STEP and (self.session.shows_live_memory or self._is_live):
             self._show_source()
-            self._describe_cursor()
+            self._describe_selection()
 
     @property
     def _is_live(self) -> bool:
@@ -136,50 +121,47 @@ class HexPane(Pane):
     def _show_source(self) -> Source | None:
         source = self._source()
         self.view.show_source(source)
-        if source:
-            self.legend.setText(legend_html(source.document.structure.kinds, source.is_live))
         return source
 
-    def _show_focus(self, changes: Change) -> None:
-        if changes & Change.DOCUMENTS:
-            documents = self.session.workspace.loading.all_documents
-            self._visits = [visit for visit in self._visits if visit.document in documents]
+    def _show_legend(self) -> None:
+        """Only of the bytes in view, so that it needs only a line."""
+        if source := self.view.source:
+            kinds = dict.fromkeys(piece.kind for piece in source.pieces(self.view.in_view))
+            self.legend.setText(legend_html(kinds, source.is_live))
+
+    def _show_focus(self) -> None:
         self.find_bar.cancel()
         if source := self._show_source():
             self.dense.setChecked(source.document.format in self._dense_formats)
             self.view.show_selection(source.clip(self.session.focus.span))
-        self._describe_cursor()
+        self._describe_selection()
 
     def frame_selection(self) -> None:
         if self.view.selection:
             self.view.reveal(self.view.selection)
 
-    def _describe_cursor(self) -> None:
-        source, span, cursor = self.view.source, self.view.selection, self.view.cursor_offset
+    def _describe_selection(self) -> None:
+        source, span = self.view.source, self.view.selection
         for each in (*self._finding, self.select_all, self.dense):
             each.setEnabled(source is not None)
-        for each in self._copying:
+        for each in self.copying.actions:
             each.setEnabled(bool(span))
-        self.back.setEnabled(bool(self._visits))
-        self.follow.setEnabled(bool(source and span and source.link_at(cursor)))
+        self.following.refresh()
         if source is None:
             return
         name = source.document.name + (" in memory" if source.is_live else "")
         if span:
             place = f"{span.start:#x}" + (f" ({counted(len(span), 'byte')})" if len(span) > 1 else "")
-            self.line.setText(f"{name} {place}: {source.meaning_at(cursor)}")
+            self.line.setText(f"{name} {place}: {source.meaning_of(span)}")
         else:
             self.line.setText(f"{name}: {counted(len(source.data), 'byte')}")
 
     def _select(self, span: range) -> None:
         assert self.view.source
-        self.session.select(self.session.links.bytes(self.view.source.document, span, self._call))
+        call = next(iter(self.session.focus.calls), None)
+        self.session.select(self.session.links.bytes(self.view.source.document, span, call))
         self.view.reveal(range(self.view.cursor_offset, self.view.cursor_offset + 1))
-        self._describe_cursor()
-
-    @property
-    def _call(self) -> int | None:
-        return next(iter(self.session.focus.calls), None)
+        self._describe_selection()
 
     def _select_all(self) -> None:
         if self.view.source:
@@ -199,25 +181,6 @@ class HexPane(Pane):
             choose(self.view.source.document.format)
         self.view.set_dense(self.dense.isChecked())
 
-    def _follow_cursor(self) -> None:
-        link = self.view.source.link_at(self.view.cursor_offset) if self.view.source else None
-        if link and link.target is not None:
-            self._follow_link(link.target)
-
-    def _follow_link(self, target: int) -> None:
-        view = self.view
-        assert view.source
-        self._visits.append(_Visit(view.source.document, view.selection, self._call, view.in_view.start))
-        self._select(range(target, view.source.record_at(target).stop))
-
-    def _go_back(self) -> None:
-        self._come_forward()
-        if self._visits:
-            document, span, call, top = self._visits.pop()
-            self.session.select(self.session.links.bytes(document, span, call))
-            self.view.scroll_to(top)
-            self._describe_cursor()
-
     def _come_forward(self) -> None:
         """Its keys work from anywhere, even while its dock is closed or behind another."""
         if dock := self.parentWidget():
@@ -233,17 +196,6 @@ class HexPane(Pane):
     def _find(self, is_backward: bool) -> None:
         self._come_forward()
         self.find_bar.look(is_backward)
-
-    def _copy(self, wording: Callable[[bytes], str]) -> None:
-        span = self.view.selection
-        if len(span) > MOST_COPIED:
-            self.line.setText(f"Not copied: {len(span):,} bytes is over the limit of {MOST_COPIED >> 20} MB")
-        elif self.view.source:
-            QGuiApplication.clipboard().setText(wording(self.view.source.data[span.start : span.stop]))
-            self.line.setText(f"Copied {counted(len(span), 'byte')}")
-
-    def _copy_offset(self) -> None:
-        QGuiApplication.clipboard().setText(f"{self.view.selection.start:#x}")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from formats.layout import WORD
 from inspector.documents.base import Document
-from inspector.structure.meanings import Detail, details_in
+from inspector.structure.meanings import Detail, details_in, details_touching
 from inspector.structure.tree import Kind, Region
+
+_LONGEST_MEANING = 90  # letters
 
 
 class Piece(NamedTuple):
@@ -39,8 +41,8 @@ class Source:
         return range(max(0, span.start), min(span.stop, len(self.data)))
 
     def word_at(self, offset: int) -> range:
-        start = offset - offset % WORD
-        return self.clip(range(start, start + WORD))
+        """Words count from the start of their record, wherever that lies."""
+        return self.document.rows.span(self.document.rows.row_of(offset))
 
     def record_at(self, offset: int) -> range:
         """Bytes that belong to no record stand for themselves, a word at a time."""
@@ -56,28 +58,23 @@ class Source:
                 continue
             is_cells = _holds_cells(region)
             record = region.records if is_cells else region.record_at(offset)
-            piece = range(offset, min(record.end, self.word_at(offset).stop, span.stop))
+            word_end = offset + WORD - (offset - span.start) % WORD
+            piece = range(offset, min(record.end, word_end, span.stop))
             is_odd = not is_cells and region.records.index_at(offset) % 2 == 1
             yield Piece(piece, region.kind, offset == record.offset, is_odd)
             offset = piece.stop
 
     def details(self, span: range) -> list[Detail]:
-        """The fields that start within `span`. One that leads out of the file is no link."""
-        return [
-            detail
-            if detail.target is None or 0 <= detail.target < len(self.data)
-            else detail._replace(text=f"{detail.text} (outside the file)", target=None)
-            for detail in details_in(self.document.structure, self.data, span, self.load_address)
-        ]
+        """The fields that start within `span`."""
+        return list(
+            map(self._checked, details_in(self.document.structure, self.data, span, self.load_address))
+        )
 
-    def details_at(self, offset: int) -> list[Detail]:
-        """The fields of this byte's word, with its own field even if that starts earlier, as a name may."""
-        word = self.word_at(offset)
-        if region := self.document.structure.region_at(offset):
-            for field in region.record_at(offset).fields(self.data, range(offset, offset + 1)):
-                if field.span.start < word.start and not isinstance(field.value, list):
-                    return self.details(range(field.span.start, field.span.start + 1)) + self.details(word)
-        return self.details(word)
+    def _checked(self, detail: Detail) -> Detail:
+        """One that leads out of the file is no link."""
+        if detail.target is None or 0 <= detail.target < len(self.data):
+            return detail
+        return detail._replace(text=f"{detail.text} (outside the file)", target=None)
 
     def links(self, word: range) -> list[Detail]:
         region = self.document.structure.region_at(word.start)
@@ -94,9 +91,17 @@ class Source:
         node = self.document.structure.node_at(offset)
         return node.label if node else ""
 
-    def meaning_at(self, offset: int) -> str:
-        fields = ", ".join(f"{detail.name} {detail.text}" for detail in self.details_at(offset))
-        meaning, word = fields or f"{self.number_at(offset)}, not decoded", self.word_at(offset)
+    def meaning_of(self, span: range) -> str:
+        """As many of its fields as make a line or two."""
+        fields: list[str] = []
+        details = details_touching(self.document.structure, self.data, span, self.load_address)
+        for detail in map(self._checked, details):
+            fields.append(f"{detail.name} {detail.text}")
+            if len(fields) > 1 and len(", ".join(fields)) > _LONGEST_MEANING:
+                fields[-1] = "…"
+                break
+        meaning = ", ".join(fields) or f"{self.number_at(span.start)}, not decoded"
+        word = self.word_at(span.start)
         if self.changes(word):
             return f"{meaning}. The file has {self.document.data[word.start : word.stop].hex(' ')}"
         return meaning

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
+from inspector.structure.rows import Rows
 from inspector.ui.panes.hex.grid import Grid
 from inspector.ui.panes.hex.painting import RowPainter
 from inspector.ui.panes.hex.source import Source
@@ -17,6 +18,7 @@ class HexView(QAbstractScrollArea):
     chosen = Signal()  # the user changed `selection`, or moved the cursor
     link_clicked = Signal(int)  # with its target
     back_clicked = Signal()
+    moved = Signal()  # `in_view` has changed
 
     def __init__(self) -> None:
         super().__init__()
@@ -24,10 +26,11 @@ class HexView(QAbstractScrollArea):
         self.is_dense = False
         self.selection = range(0)
         self.cursor_offset = self._anchor = 0
-        self._row_size = 1  # that the scroll bar counts in
+        self._rows = Rows(0)  # that the scroll bar counts
         self._dragged_to: QPointF | None = None
         self._drag_scroll = QTimer(self, interval=_DRAG_SCROLL_MS)
         self._drag_scroll.timeout.connect(self._drag)
+        self.verticalScrollBar().valueChanged.connect(self.moved)
         self.setAccessibleName("Bytes")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -43,7 +46,7 @@ class HexView(QAbstractScrollArea):
     def in_view(self) -> range:
         """The bytes of the rows that are wholly visible."""
         bar = self.verticalScrollBar()
-        return range(bar.value() * self._row_size, (bar.value() + bar.pageStep()) * self._row_size)
+        return self._rows.span(bar.value(), bar.pageStep())
 
     def show_source(self, source: Source | None) -> None:
         if not (source and self.source and source.document is self.source.document):
@@ -66,13 +69,13 @@ class HexView(QAbstractScrollArea):
 
     def reveal(self, span: range) -> None:
         """If it has to scroll, it centres the span, or puts the start of a long one at the top."""
-        first, last = span.start // self._row_size, (span.stop - 1) // self._row_size
+        first, last = self._rows.row_of(span.start), self._rows.row_of(span.stop - 1)
         spare_rows = self.verticalScrollBar().pageStep() - (last - first + 1)
         if span.start not in self.in_view or (spare_rows >= 0 and span.stop - 1 not in self.in_view):
             self.verticalScrollBar().setValue(first - max(0, spare_rows // 2))
 
     def scroll_to(self, offset: int) -> None:
-        self.verticalScrollBar().setValue(offset // self._row_size)
+        self.verticalScrollBar().setValue(self._rows.row_of(offset))
 
     def choose(self, anchor: int, cursor: int) -> None:
         self._anchor, self.cursor_offset = anchor, cursor
@@ -82,19 +85,20 @@ class HexView(QAbstractScrollArea):
         self.chosen.emit()
 
     def _scroll_to_cursor(self) -> None:
-        bar, row = self.verticalScrollBar(), self.cursor_offset // self._row_size
+        bar, row = self.verticalScrollBar(), self._rows.row_of(self.cursor_offset)
         bar.setValue(max(row - bar.pageStep() + 1, min(bar.value(), row)))
 
     def _lay_out(self) -> None:
         if self.source:
             grid, bar, before = self.grid, self.verticalScrollBar(), self.in_view
             rows = max(1, self.viewport().height() // grid.row_height)
-            self._row_size = grid.row_size
+            self._rows = grid.rows
             bar.setPageStep(rows)
-            bar.setRange(0, max(0, grid.row_count - rows))
+            bar.setRange(0, max(0, grid.rows.count - rows))
             self.scroll_to(before.start)
             if self.cursor_offset in before:
                 self._scroll_to_cursor()
+            self.moved.emit()
         self.viewport().update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -114,7 +118,8 @@ class HexView(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip and self.source:
             offset = self.grid.offset_at(QPointF(event.pos()))
-            lines = [f"{offset:#x}  {self.source.label_at(offset)}", self.source.meaning_at(offset)]
+            meaning = self.source.meaning_of(self.source.word_at(offset))
+            lines = [f"{offset:#x}  {self.source.label_at(offset)}", meaning]
             if self.source.link_at(offset):
                 lines.append("Double-click the bytes, or press Enter, to follow")
             is_on_a_row = bool(self.grid.row_at(event.y()))
@@ -123,18 +128,24 @@ class HexView(QAbstractScrollArea):
         return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        cursor, row, page = self.cursor_offset, self._row_size, len(self.in_view)
+        cursor, rows, page = self.cursor_offset, self._rows, self.verticalScrollBar().pageStep()
         last = len(self.source.data) - 1 if self.source else 0
-        row_start, is_whole_file = cursor - cursor % row, bool(event.modifiers() & _CONTROL)
+        number, is_whole_file = rows.row_of(cursor), bool(event.modifiers() & _CONTROL)
+        row = rows.span(number)
+
+        def down(count: int) -> int:
+            other = rows.span(max(0, min(number + count, rows.count - 1)))
+            return min(other.start + cursor - row.start, other.stop - 1)
+
         destinations: dict[int, int] = {
             Qt.Key.Key_Left: cursor - 1,
             Qt.Key.Key_Right: cursor + 1,
-            Qt.Key.Key_Up: cursor - row if cursor >= row else cursor,
-            Qt.Key.Key_Down: cursor + row if row_start + row <= last else cursor,
-            Qt.Key.Key_PageUp: cursor - page,
-            Qt.Key.Key_PageDown: cursor + page,
-            Qt.Key.Key_Home: 0 if is_whole_file else row_start,
-            Qt.Key.Key_End: last if is_whole_file else row_start + row - 1,
+            Qt.Key.Key_Up: down(-1),
+            Qt.Key.Key_Down: down(1),
+            Qt.Key.Key_PageUp: down(-page),
+            Qt.Key.Key_PageDown: down(page),
+            Qt.Key.Key_Home: 0 if is_whole_file else row.start,
+            Qt.Key.Key_End: last if is_whole_file else row.stop - 1,
         }
         if event.key() not in destinations or event.modifiers() & Qt.KeyboardModifier.AltModifier:
             event.ignore()
