@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from formats.generic_tie import HEADER
 from formats.hmd.writer import HmdWriter
@@ -12,6 +12,7 @@ from formats.meshbin import write_meshbin
 from inspector.documents.generic_tie import GenericTieDocument
 from inspector.ui.panes.normals.pane import NormalsPane
 from tests import samples
+from tests.inspector.ui.saving import answer_with
 
 LIT_QUAD = 0x14
 LEFT = Qt.MouseButton.LeftButton
@@ -60,7 +61,7 @@ def test_the_keys_go_round_the_suspects(squares, qtbot):
     for modifier in (Qt.KeyboardModifier.NoModifier,) * 3 + (Qt.KeyboardModifier.ShiftModifier,):
         qtbot.keyClick(window, Qt.Key.Key_F8, modifier)
     assert flights == [(1,), (0,), (1,), (0,)]
-    assert pane.errors.selection.text() == "Suspect 2 of 2"
+    assert pane.errors.selection.text() == "Suspect 2 of 2: quad 0, mean error 0°"
 
 
 def test_a_corner_leads_to_its_bytes(squares, qtbot):
@@ -68,7 +69,7 @@ def test_a_corner_leads_to_its_bytes(squares, qtbot):
     session = window.session
     session.select(session.links.polygons((1,)))
     qtbot.keyClick(window, Qt.Key.Key_V, Qt.KeyboardModifier.ShiftModifier)
-    assert pane.vertex.heading.text() == "Polygon 1, corner 4 of 4"
+    assert pane.vertex.heading.text() == "quad 0, corner 4 of 4"
     facts = {fact.name: fact.text for fact in pane.vertex.facts.facts}
     assert facts["decoded"] == "(0.000, 0.000, -1.000)"
     assert facts["ETIE would pack"] == "(0, 0, -508) = 0x20400000"
@@ -86,7 +87,7 @@ def test_a_repaired_copy_differs_only_in_its_normals_and_spares_the_input(square
     assert window.session.what_if.previews_repair
     found(repaired_table=-model.geometry.normals.table)
     for path in (tmp_path / "copy.hmd", model.path):
-        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_, path=path: (str(path), ""))
+        answer_with(monkeypatch, path)
         save.trigger()
     expected = bytearray(model.data)
     for offset in model.geometry.normals.offsets:
@@ -109,6 +110,7 @@ def test_a_click_on_the_turned_sphere_selects_a_normal(open_window, qtbot, tmp_p
     qtbot.mouseClick(page.sphere, LEFT, pos=QPoint(int(x), int(y)))
     assert x < before[0]
     assert window.session.focus.span == range(HEADER.itemsize + 8, HEADER.itemsize + 12)
+    assert page.sphere.width() == page.width()
     assert page.sphere.selected == 2 and "1 of the wrong length" in page.legend.text()
 
 

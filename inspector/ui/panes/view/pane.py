@@ -3,23 +3,21 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.level import why_no_level_is_drawn
 from inspector.findings import Finding
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
 from inspector.ui.panes.view.gestures import Gestures
+from inspector.ui.panes.view.modes import Modes
 from inspector.ui.panes.view.overlay_menu import OverlayMenu
 from inspector.ui.panes.view.overlays import Ghosts
 from inspector.ui.panes.view.shading_controls import ShadingControls, shading_legend
 from inspector.ui.panes.view.stage import Stage
 from inspector.ui.widgets import ARROWS, action, local_action, plain_label, strip, switch
 from inspector.view.console import ConsoleMode
-from inspector.view.dump import DumpMode
-from inspector.view.free import FreeMode
 from inspector.view.layers import BLANK, Layer, Scene
 from inspector.view.mode import Mode
 from inspector.view.shading import Shading
@@ -35,9 +33,9 @@ class ViewPane(Pane):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._of_model, self._of_dump, self.free = ConsoleMode(session), DumpMode(session), FreeMode(session)
+        self._modes = Modes(self, session, self._show)
+        self.free = self._modes.free
         self._overlaid: tuple[list[Layer], list[Layer]] | None = None  # the original's and the repair's
-        self._had_model, self._was_comparing = True, False
         self._finding: Finding | None = None
         self._gestures = Gestures(self, lambda: self.mode)
         self._gestures.moved.connect(self._repaint)
@@ -56,9 +54,6 @@ class ViewPane(Pane):
         self._follow_opengl()
 
     def _make_actions(self) -> None:
-        self._modes = QActionGroup(self)
-        self._is_console = self._modes.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
-        self._is_free = self._modes.addAction(switch(self, "Fr&ee", self._show, "2"))
         self._display = switch(self, "&Display Area", self._choose_area, "Shift+D")
         self._display.setToolTip("What the television shows, and not what is being drawn (Shift+D)")
         self.overlays = OverlayMenu(self, self._show)
@@ -83,22 +78,14 @@ class ViewPane(Pane):
         return self.stage.canvas
 
     @property
-    def _shows_dump(self) -> bool:
-        return isinstance(self.session.workspace.shown, GpuDumpDocument)
-
-    @property
     def console(self) -> ConsoleMode:
-        return self._of_dump if self._shows_dump else self._of_model
+        return self._modes.console
 
     @property
     def mode(self) -> Mode:
-        mode = self.free if self._is_free.isChecked() and not self._shows_dump else self.console
+        mode = self._modes.current
         mode.size[:] = max(1, self.canvas.width()), max(1, self.canvas.height())
         return mode
-
-    @property
-    def _compares_model(self) -> bool:
-        return self.free.compares and self.session.model is not None
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
         looks = [
@@ -110,7 +97,7 @@ class ViewPane(Pane):
         return {"View": [*looks, *self._magnifiers, self._reset, self._nudges.menuAction()]}
 
     def why_empty(self) -> str | None:
-        if self._shows_dump:
+        if self._modes.shows_dump:
             return None
         if self.session.shape is None:
             return why_no_level_is_drawn(self.session.workspace.documents) or _EMPTY
@@ -119,27 +106,10 @@ class ViewPane(Pane):
         return None
 
     def refresh(self, changes: Change) -> None:
-        for mode in (self._of_model, self._of_dump, self.free):
-            mode.follow(changes)
-        self._modes.setVisible(not self._shows_dump)
-        self._display.setVisible(self._shows_dump)
-        has_model = self.session.model is not None or self.session.shape is None
-        self._is_console.setEnabled(has_model or not self.stage.has_opengl)
-        if has_model != self._had_model and self.stage.has_opengl:
-            (self._is_console if has_model else self._is_free).setChecked(True)
-        self._had_model = has_model
-        self._follow_comparison()
+        self._modes.follow(changes)
+        self._display.setVisible(self._modes.shows_dump)
         self._show()
         self._follow_finding()
-
-    def _follow_comparison(self) -> None:
-        compares = self.free.compares and self.stage.has_opengl
-        if compares and not self._was_comparing:
-            self.free.start_comparing()
-            self._is_free.setChecked(True)
-        elif not compares:
-            self.free.stop_comparing()
-        self._was_comparing = compares
 
     def _follow_finding(self) -> None:
         """A model is left alone, since its camera is part of what is being debugged."""
@@ -150,15 +120,12 @@ class ViewPane(Pane):
 
     def _follow_opengl(self) -> None:
         self.stage.notice.setVisible(not self.stage.has_opengl)
-        self._is_free.setEnabled(self.stage.has_opengl)
         if not self.stage.has_opengl:
-            self._is_console.setChecked(True)
+            self._modes.withdraw_free()
             self._show()
 
     def _shade(self, shading: Shading) -> None:
-        self.free.set_shading(shading)
-        if shading is not Shading.AUTHORED:
-            self._is_free.setChecked(True)
+        self._modes.shade(shading)
         self._show()
 
     def _set_strength(self, strength: float) -> None:
@@ -184,11 +151,8 @@ class ViewPane(Pane):
 
     def _show(self) -> None:
         self._overlaid = None
-        if self.mode is self.console and self.free.shading is not Shading.AUTHORED:
-            self.free.set_shading(Shading.AUTHORED)
-        elif self.mode is self.free and self.free.shading is Shading.AUTHORED and self._compares_model:
-            self.free.set_shading(Shading.LIT)  # a model's own colours know nothing of the repair
-        self.shadings.show_state(self.free, self.stage.has_opengl and not self._shows_dump)
+        self._modes.settle_shading()
+        self.shadings.show_state(self.free, self.stage.has_opengl and not self._modes.shows_dump)
         self.stage.captions.set_visible(self.mode is self.free and self.free.compares)
         is_waiting = self.mode is self.console and not self.session.can_draw
         advice = " Free mode (2) already works." if self.stage.has_opengl and self.session.shape else ""

@@ -1,0 +1,72 @@
+"""Which mode is in use, and the rules that keep it in step with the shading and with what is open."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QActionGroup
+
+from inspector.documents.gpu_dump import GpuDumpDocument
+from inspector.session import Change, Session
+from inspector.ui.widgets import switch
+from inspector.view.console import ConsoleMode
+from inspector.view.dump import DumpMode
+from inspector.view.free import FreeMode
+from inspector.view.mode import Mode
+from inspector.view.shading import Shading
+
+
+class Modes(QActionGroup):
+    def __init__(self, parent: QObject, session: Session, changed: Callable[[], object]) -> None:
+        super().__init__(parent)
+        self._session = session
+        self._of_model, self._of_dump, self.free = ConsoleMode(session), DumpMode(session), FreeMode(session)
+        self._is_console = self.addAction(switch(self, "&Console", lambda: None, "1", is_on=True))
+        self._is_free = self.addAction(switch(self, "Fr&ee", changed, "2"))
+        self._has_free = self._had_model = True
+        self._was_comparing = False
+
+    @property
+    def shows_dump(self) -> bool:
+        return isinstance(self._session.workspace.shown, GpuDumpDocument)
+
+    @property
+    def console(self) -> ConsoleMode:
+        return self._of_dump if self.shows_dump else self._of_model
+
+    @property
+    def current(self) -> Mode:
+        return self.free if self._is_free.isChecked() and not self.shows_dump else self.console
+
+    def withdraw_free(self) -> None:
+        self._has_free = False
+        self._is_free.setEnabled(False)
+        self._is_console.setChecked(True)
+
+    def follow(self, changes: Change) -> None:
+        for mode in (self._of_model, self._of_dump, self.free):
+            mode.follow(changes)
+        self.setVisible(not self.shows_dump)
+        has_model = self._session.model is not None or self._session.shape is None
+        self._is_console.setEnabled(has_model or not self._has_free)
+        if has_model != self._had_model and self._has_free:
+            (self._is_console if has_model else self._is_free).setChecked(True)
+        compares = self.free.compares and self._has_free
+        if compares and not self._was_comparing:
+            self.free.start_comparing()
+            self._is_free.setChecked(True)
+        elif not compares:
+            self.free.stop_comparing()
+        self._had_model, self._was_comparing = has_model, compares
+
+    def shade(self, shading: Shading) -> None:
+        self.free.set_shading(shading)
+        if shading is not Shading.AUTHORED:
+            self._is_free.setChecked(True)
+
+    def settle_shading(self) -> None:
+        """Console mode has only the authored one, in which a model's colours know nothing of a repair."""
+        free, is_authored = self.free, self.free.shading is Shading.AUTHORED
+        if self.current is self.console and not is_authored:
+            free.set_shading(Shading.AUTHORED)
+        elif self.current is free and is_authored and free.compares and self._session.model:
+            free.set_shading(Shading.LIT)
