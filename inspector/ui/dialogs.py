@@ -44,7 +44,12 @@ def save_as(
     parent: QWidget, title: str, suggestion: Path, kinds: str, write: Callable[[Path], object]
 ) -> bool:
     """Ask for a name, and write there. `write` raises InspectorError if it cannot."""
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggestion), kinds)
+    dialog = QFileDialog(parent, title, str(suggestion), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    name = dialog.selectedFiles()[0] if dialog.exec() else ""
+    dialog.deleteLater()
+    parent.activateWindow()  # after the dialog's own question, not every desktop hands the keyboard back
     try:
         if name:
             write(Path(name))

@@ -9,6 +9,7 @@ from inspector.playing.steps import Phase, Step
 from inspector.ui import repair_menu
 from inspector.ui.panes.pool import PoolPane
 from tests.inspector.ui.driving import complaints, front, menu_entry, press, rows
+from tests.inspector.ui.saving import answer_with
 from tests.samples import GREEN, tim, two_squares, write
 
 MANIFEST = "# level one\r\ntexture A.TIM  320 0 0 240\r\n\r\ntexture B.TIM\t320 0 0 241\r\n"
@@ -59,7 +60,7 @@ def test_auto_pack_cures_the_overlap_and_can_be_undone(open_window, scene):
 def test_saving_changes_only_the_numbers(open_window, scene, monkeypatch):
     window = open_window(scene)
     move_last(window, (384, 0))
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(scene), ""))
+    answer_with(monkeypatch, scene)
     press(window, "Ctrl+S")
     assert scene.read_bytes() == MANIFEST.replace("\t320", "\t384").encode()
     assert not window.isWindowModified()
@@ -67,7 +68,7 @@ def test_saving_changes_only_the_numbers(open_window, scene, monkeypatch):
 
 def test_saving_never_replaces_another_input(open_window, scene, monkeypatch):
     window = open_window(scene)
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(scene.with_name("A.TIM")), ""))
+    answer_with(monkeypatch, scene.with_name("A.TIM"))
     menu_entry(window, "File", "Save Scene").trigger()
     assert "is an input" in complaints(window)[0] and scene.with_name("A.TIM").read_bytes() == tim()
 

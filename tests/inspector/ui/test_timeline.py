@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QFileDialog
 
 from inspector.demos import FIRST_DEMO
 from inspector.ui.panes.motion.pane import MotionPane
@@ -8,6 +7,7 @@ from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.view.pane import ViewPane
 from tests.corpus import CORPUS, each, needs_corpus
 from tests.inspector.ui.driving import front, menu_entry, press
+from tests.inspector.ui.saving import answer_with
 from tests.samples import sliding_square, write
 
 
@@ -65,7 +65,7 @@ def test_sequence_and_weights_change_the_picture_and_are_saved(open_window, tmp_
     next(slider for slider, _ in pane.weights.rows.values() if slider.isEnabled()).setValue(4096)
     pictures.append(window.session.moment.picture)
     assert len({picture.tobytes() for picture in pictures}) == 3
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "a.setup.json"), ""))
+    answer_with(monkeypatch, tmp_path / "a.setup.json")
     menu_entry(window, "File", "Save Setup").trigger()
     assert np.array_equal(open_window(tmp_path / "a.setup.json").session.moment.picture, pictures[-1])
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog
+from PySide6.QtWidgets import QApplication, QInputDialog
 
 from inspector import kernels
 from inspector.demos import DEMOS, FIRST_DEMO
@@ -32,6 +32,7 @@ from tests.inspector.ui.driving import (
     rows,
     selected,
 )
+from tests.inspector.ui.saving import answer_with
 from tests.samples import GREEN, RED, write
 
 
@@ -184,7 +185,7 @@ def test_an_edited_setup_is_drawn_saved_and_opened_again(open_window, squares, t
     assert rows(window.pane(OrderingTablePane).tree) == ["Slot 0: 2 packets"]
     saved = tmp_path / "elsewhere" / "mine.setup.json"
     saved.parent.mkdir()
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(saved), ""))
+    answer_with(monkeypatch, saved)
     menu_entry(window, "File", "Save Setup").trigger()
     assert open_window(saved).session.workspace.setup == window.session.workspace.setup
 
