@@ -77,8 +77,8 @@ def read_cue(text: str) -> CueTrack:
     return found
 
 
-def framing_of(file: BinaryIO) -> Framing:
-    """For a file without a cue sheet. Anything that is no disc is plain."""
+def framing_of(file: BinaryIO) -> Framing | None:
+    """For a file without a cue sheet. None if it is no disc."""
     file.seek(0)
     start = file.read(_MODE_BYTE + 1)
     if start.startswith(_SYNC):
@@ -87,7 +87,7 @@ def framing_of(file: BinaryIO) -> Framing:
         file.seek(_DESCRIPTOR_SECTOR * framing.sector_size + framing.data_start)
         if file.read(len(_DESCRIPTOR)) == _DESCRIPTOR:
             return framing
-    return PLAIN
+    return None
 
 
 class Track:

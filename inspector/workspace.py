@@ -12,7 +12,7 @@ from gpu.vram import Rect
 from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import read_document
-from inspector.errors import InspectorError
+from inspector.errors import InspectorError, UnknownFormat
 from inspector.files import read_file, write_whole
 from inspector.findings import Finding, by_severity
 from inspector.libhmd.setup import Setup
@@ -21,8 +21,8 @@ from inspector.progress import finished
 from inspector.projects.in_use import ProjectFile
 from inspector.projects.settings import Project
 from inspector.repair.moves import History, Moves
-from inspector.scan.container import files_of
-from inspector.scan.search import bytes_at
+from inspector.scan.container import files_of, is_cue, is_disc
+from inspector.scan.search import Hit, asset_at
 from inspector.setups.chosen import Setups
 from inspector.setups.file import looks_like_setup
 from inspector.vram.profiles import MADNIGHT, NO_PROFILE, Area, Profile
@@ -30,6 +30,11 @@ from inspector.vram.textures import Place
 
 if TYPE_CHECKING:
     from inspector.libhmd.sorter import UserDrivers
+
+_HOW_TO_LOOK_INSIDE = (
+    "Run `psx-inspector scan` on it to list its assets, then pass one's offset as --offset. "
+    "`check` needs them as files: use `scan --extract`"
+)
 
 
 class Workspace:
@@ -73,14 +78,21 @@ class Workspace:
 
     def read(self, path: Path, kind: type[Document] | None = None) -> Document:
         """The slow half of opening, which any thread may do. A setup file gives its model."""
-        data = read_file(path)
-        is_setup = kind is None and (looks_like_setup(data) or path.suffix.lower() == ".json")
-        return self._setups.open(path, data) if is_setup else read_document(path, data, kind)
+        try:
+            data = read_file(path)
+            is_setup = kind is None and (looks_like_setup(data) or path.suffix.lower() == ".json")
+            return self._setups.open(path, data) if is_setup else read_document(path, data, kind)
+        except UnknownFormat:
+            if is_disc(path):
+                what = "cue sheet" if is_cue(path) else "disc image"
+                raise UnknownFormat(f"{path}: is a {what}. {_HOW_TO_LOOK_INSIDE}") from None
+            raise
 
     def read_inside(self, container: Path, offset: int, kind: type[Document] | None = None) -> Document:
-        """Its path is made up, to tell it from the container's other assets."""
-        path = container.with_name(f"{container.name}@{offset:#x}")
-        document = read_document(path, bytes_at(container, offset), kind)
+        """Its path is made up, to tell it from the container's other assets. It is named as if extracted."""
+        data, name = asset_at(container, offset)
+        document = read_document(container.with_name(f"{container.name}@{offset:#x}"), data, kind)
+        document.name = Hit(document.format, offset, len(data), name).file_name
         document.containers = files_of(container)
         return document
 

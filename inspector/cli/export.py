@@ -14,6 +14,7 @@ from inspector.cli.common import (
 )
 from inspector.documents.hmd import HmdDocument
 from inspector.errors import InspectorError
+from inspector.export.losses import texture_faults
 from inspector.export.model import export_model
 from inspector.export.texture import texture_png
 from inspector.files import write_whole
@@ -36,8 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     kind, workspace = output_kind(arguments.output, ".glb", ".png"), Workspace()
     document = open_first(workspace, arguments.file, arguments)
-    for path in arguments.textures:
-        workspace.open(path)
+    others = [workspace.open(path) for path in arguments.textures]
     warn_of_errors(workspace)
     if kind == ".png":
         if arguments.image >= len(document.textures):
@@ -45,11 +45,16 @@ def run(arguments: argparse.Namespace) -> int:
                 f"{document.path}: has no image {arguments.image}; it has {len(document.textures)}"
             )
         data = texture_png(document.textures[arguments.image], arguments.palette)
+        lost = [f"{each.name}, as only the first file is exported" for each in others]
     elif isinstance(document, HmdDocument):
         data, lost = finished(export_model(document, workspace.loading.vram.cells))
-        for what in lost:
-            print(printable(f"Not carried over: {what}"), file=sys.stderr)
+        for fault in texture_faults(document, workspace.findings()):
+            print(printable(fault), file=sys.stderr)
+        shapes = (each for each in others if each.has_shape and each.real_path != document.real_path)
+        lost += [f"the shape of {each.name}, as only the first file is exported" for each in shapes]
     else:
         raise InspectorError(f"{document.path}: is a {document.title}; only an HMD can be written as .glb")
+    for what in lost:
+        print(printable(f"Not carried over: {what}"), file=sys.stderr)
     write_whole(arguments.output, data, workspace.inputs)
     return 0

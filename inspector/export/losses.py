@@ -1,16 +1,26 @@
 """What a model holds that glTF has no place for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from formats.hmd import mime
 from formats.hmd.model import Hmd
 from formats.hmd.type_word import ADV, DIV, FOG, Category
+from inspector.checks.sampling import SAMPLING_CODES
+from inspector.documents.base import Document
+from inspector.findings import Finding
 from inspector.libhmd import driver_table
 from inspector.libhmd.memory import Memory
 from inspector.libhmd.motion.animation import Animation
 from inspector.setups.motion_choices import weight_arrays
+
+
+def texture_faults(model: Document, findings: Iterable[Finding]) -> list[str]:
+    """Where its polygons read what is overwritten or missing, which an export takes as it is."""
+    return [
+        each.message for each in findings if each.code in SAMPLING_CODES and each.assets[0] == model.asset
+    ]
 
 
 def losses(hmd: Hmd) -> Iterator[str]:

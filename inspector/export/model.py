@@ -1,6 +1,7 @@
 """An HMD as one binary glTF file."""
 
 from collections.abc import Generator
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ def export_model(model: HmdDocument, vram: Cells) -> Generator[float, None, Expo
     first, materials = motion.clip(hmd, 0, 1), Materials(glb, vram)
     rest = first.trs.at(0)
     meshes = Meshes(glb, model, materials, first.weights)
-    _add_meshes(model, Nodes(glb, hmd, model.path.stem, rest), meshes)
+    _add_meshes(model, Nodes(glb, hmd, PurePath(model.name).stem, rest), meshes)
     lost, is_sheared = {*losses(hmd), *meshes.lost, *materials.lost}, rest.is_sheared
     count, room = motion.sequence_count(hmd), motion.MAX_SAMPLES // max(1, len(hmd.parents))
     for sequence in range(min(count, motion.MAX_SEQUENCES)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
-from formats.disc import CueTrack, Track, framing_of, read_cue
+from formats.disc import PLAIN, CueTrack, Track, framing_of, read_cue
 from formats.layout import FormatError
 from inspector.errors import InspectorError
 from inspector.files import read_file, reading
@@ -14,6 +14,11 @@ _LARGEST_CUE = 1 << 20
 
 def is_cue(path: Path) -> bool:
     return path.suffix.lower() == ".cue"
+
+
+def is_disc(path: Path) -> bool:
+    with reading(path), path.open("rb") as file:
+        return is_cue(path) or framing_of(file) is not None
 
 
 def _cue_track(path: Path) -> tuple[Path, CueTrack]:
@@ -40,4 +45,7 @@ def files_of(path: Path) -> list[Path]:
 def open_track(path: Path) -> Iterator[Track]:
     image, track = _cue_track(path) if is_cue(path) else (path, None)
     with reading(image), image.open("rb") as file:
-        yield Track(file, track.framing, track.start, track.stop) if track else Track(file, framing_of(file))
+        if track:
+            yield Track(file, track.framing, track.start, track.stop)
+        else:
+            yield Track(file, framing_of(file) or PLAIN)

@@ -44,7 +44,7 @@ class Hit(NamedTuple):
 def scan(path: Path) -> Iterator[Hit | float]:
     """Hits in order, and between them the share that is done."""
     with open_track(path) as track:
-        listed = sorted(each for each in listed_files(track) if each.size)
+        listed = _listed(track)
         free_from = count = 0
         for start in range(0, track.size, _PIECE):
             piece = track.read(start, _PIECE + WORD * (FIRST_WORDS - 1))
@@ -64,17 +64,21 @@ def _candidates_in(data: bytes) -> list[tuple[int, str]]:
     return candidates(np.frombuffer(data, "<u4", len(data) // WORD))
 
 
+def _listed(track: Track) -> list[Listed]:
+    return sorted(each for each in listed_files(track) if each.size)
+
+
 def _name_at(listed: Sequence[Listed], offset: int) -> str | None:
     index = bisect_right(listed, offset, key=lambda each: each.offset) - 1
     return listed[index].name if index >= 0 and offset < listed[index].offset + listed[index].size else None
 
 
-def bytes_at(path: Path, offset: int) -> bytes:
-    """The asset at an offset. If its end cannot be told, as much as any asset could need."""
+def asset_at(path: Path, offset: int) -> tuple[bytes, str | None]:
+    """Its bytes, and a hit's `name`. If its end cannot be told, as many bytes as any asset could need."""
     with open_track(path) as track:
         if offset >= track.size:
             raise InspectorError(f"{path}: has only {track.size:,} bytes, so nothing is at {offset:,}")
-        return track.read(offset, _size_at(track, offset) or MAX_SIZE)
+        return track.read(offset, _size_at(track, offset) or MAX_SIZE), _name_at(_listed(track), offset)
 
 
 def _size_at(track: Track, offset: int) -> int | None:

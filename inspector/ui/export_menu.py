@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from inspector.demos import is_demo
 from inspector.documents.base import Document
+from inspector.export.losses import texture_faults
 from inspector.export.model import export_model
 from inspector.export.texture import palettes_of, texture_png
 from inspector.files import write_whole
@@ -26,16 +27,12 @@ from inspector.vram.loaded import LoadedVram
 from inspector.vram.textures import Texture
 
 _KINDS = {".glb": "Binary glTF (*.glb)", ".png": "PNG (*.png)"}
-_LONGEST_STEM = 48
+_LONGEST_STEM = 80  # room for the longest name of a hit, with its offset
 
 
 def _stem(document: Document) -> str:
-    """Safe on any system. An asset inside a disc keeps its offset, which tells it from the others."""
-    name, offset = document.path.name, ""
-    if document.containers:
-        name, _, offset = name.rpartition("@")
-    stem = re.sub(r"[^\w-]+", "_", Path(name).stem)[:_LONGEST_STEM].strip("_-") or document.format
-    return f"{stem}-{offset}" if offset else stem
+    """Safe on any system."""
+    return re.sub(r"[^\w-]+", "_", Path(document.name).stem)[:_LONGEST_STEM].strip("_-") or document.format
 
 
 class ExportMenu(QObject):
@@ -72,17 +69,18 @@ class ExportMenu(QObject):
     def _export_model(self) -> None:
         model, cells = self._session.model, self._session.workspace.loading.vram.cells
         assert model
+        faults = texture_faults(model, self._session.workspace.findings())
         lost: list[str] = []
 
         def make() -> bytes:
             work = stepped_in_background(export_model(model, cells))
             exported = run_with_progress(self._window, f"Exporting {model.name}", work)
-            lost.extend(exported.lost)
+            lost.extend(f"Not carried over: {what}" for what in exported.lost)
             return exported.data
 
-        if self._export("Export Model", model, ".glb", make) and lost:
-            heading = f"{model.name} was exported. These could not be carried over:"
-            complain(self._window, "Export Model", [heading, *(f"\N{BULLET} {what}" for what in lost)])
+        if self._export("Export Model", model, ".glb", make) and (faults or lost):
+            remarks = (f"\N{BULLET} {remark}" for remark in faults + lost)
+            complain(self._window, "Export Model", [f"{model.name} was exported, but:", *remarks])
 
     def _export_texture(self) -> None:
         texture = self._chosen_texture
@@ -126,9 +124,6 @@ class ExportMenu(QObject):
         suggestion = folder / f"{_stem(source)}{ending}"
 
         def write(path: Path) -> None:
-            completed = path.with_name(path.name + suggestion.suffix)
-            if not (path.suffix or path.exists() or completed.exists()):  # the dialog asked only about `path`
-                path = completed
             write_whole(path, make(), self._session.workspace.inputs)
             self._folder = path.parent
             self._session.said.emit(f"Exported {printable(str(path))}")

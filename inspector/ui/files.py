@@ -18,6 +18,7 @@ from inspector.text import printable
 from inspector.ui.dialogs import complain
 from inspector.ui.progress import Cancelled, in_background, run_with_progress
 from inspector.ui.repair_menu import RepairMenu
+from inspector.vram.loaded import NOBODY, LoadedVram
 from inspector.watcher import Watcher
 
 DISC_EXTENSIONS = (".cue", ".bin", ".iso", ".img")
@@ -25,7 +26,7 @@ _LARGEST_LOOSE_ASSET = 16 << 20  # a larger file with a disc's extension is not 
 _MILLISECONDS_BETWEEN_LOOKS = 250
 
 
-def _is_disc(path: Path) -> bool:
+def _is_large_disc(path: Path) -> bool:
     with reading(path):
         is_large = path.stat().st_size > _LARGEST_LOOSE_ASSET
     return is_large and path.suffix.lower() in DISC_EXTENSIONS
@@ -59,7 +60,7 @@ class Files(QObject):
         containers = []
         for path in paths:
             try:
-                if kind is None and offset is None and _is_disc(path):
+                if kind is None and offset is None and _is_large_disc(path):
                     containers.append(path)
                     continue
                 read = in_background(partial(self._read, path, kind, offset if path is paths[0] else None))
@@ -74,15 +75,19 @@ class Files(QObject):
             except Cancelled:
                 break
         leaving = self._making_way_for(opened)
+        overwritten = [each for each in self._overwritten_by(opened) if each not in leaving]
         with workspace.changing():
             for document in opened:
                 workspace.add(document)
             if opened:
-                workspace.close(*(each for each in leaving if each in workspace.documents))
+                workspace.close(*(each for each in leaving + overwritten if each in workspace.documents))
         if opened:
             shown = workspace.shown if workspace.shown in opened else opened[-1]
             self._session.select(self._session.links.node(shown, shown.structure.root))
             self.opened.emit()
+            if overwritten:
+                names = ", ".join(each.name for each in overwritten)
+                self._session.said.emit(f"Closed {names}, which {shown.name} overlaps in VRAM")
             self._repairs.offer_a_root(opened)
         if containers:
             first, *others = [each for each in containers if is_cue(each)] or containers
@@ -107,6 +112,23 @@ class Files(QObject):
             if (is_demo(each.path) and not workspace.unsaved_paths)
             or (brings_model and each.containers and each.has_shape)
         ]
+
+    def _overwritten_by(self, opened: Sequence[Document]) -> list[Document]:
+        """The earlier hits that a new one would damage. One with unsaved moves is being worked on."""
+        workspace = self._session.workspace
+        hits = [each for each in opened if each.containers]
+        if not hits:
+            return []
+        new = LoadedVram([upload for hit in hits for texture in hit.textures for upload in texture.uploads])
+        kept = workspace.unsaved_paths | {each.real_path for each in hits}
+        uploads = workspace.loading.vram.uploads
+
+        def is_damaged(document: Document) -> bool:
+            _, differs = new.fate_of(each for each in uploads if each.texture.source is document)
+            return bool((new.owners[differs] != NOBODY).any())
+
+        earlier = (each for each in workspace.documents if each.containers and each.real_path not in kept)
+        return list(filter(is_damaged, earlier))
 
     def _read(self, path: Path, kind: type[Document] | None, offset: int | None) -> Document:
         workspace = self._session.workspace

@@ -222,3 +222,12 @@ def test_animation_past_the_limit_is_cut_and_listed(view, monkeypatch):
     viewer = view(samples.sliding_square())
     assert len(viewer.array(viewer.json["animations"][0]["samplers"][0]["input"])) == 5
     assert viewer.lost == ["animation past 256 sequences or 5 poses"]
+
+
+def test_a_second_model_is_said_to_be_left_out(cli, tmp_path):
+    first, second = (samples.write(tmp_path / name, samples.two_squares()) for name in ("a.hmd", "b.hmd"))
+    result = cli(
+        "export", first, second, samples.write(tmp_path / "c.tim", samples.tim()), "-o", tmp_path / "a.glb"
+    )
+    assert result.status == 0
+    assert result.err == "Not carried over: the shape of b.hmd, as only the first file is exported\n"

@@ -195,9 +195,9 @@ def test_looping_and_huge_directories_end(tmp_path):
 )
 def test_offset_prints_what_the_loose_file_does(cli, disc, tmp_path, command):
     inside = cli(*command, disc, "--offset", hex(IN_GAME[0].offset))
-    loose = cli(*command, write(tmp_path / "loose.hmd", HMD))
+    loose = cli(*command, write(tmp_path / IN_GAME[0].file_name, HMD))
     assert inside.status == 0
-    assert inside.out.replace(f"game.cue@{IN_GAME[0].offset:#x}", "loose.hmd") == loose.out
+    assert inside.out.replace(f"game.cue@{IN_GAME[0].offset:#x}", IN_GAME[0].file_name) == loose.out
 
 
 @pytest.mark.parametrize(
@@ -206,12 +206,19 @@ def test_offset_prints_what_the_loose_file_does(cli, disc, tmp_path, command):
 )
 def test_offset_writes_what_the_loose_file_does(cli, disc, tmp_path, command, out, index):
     hit, out = IN_GAME[index], tmp_path / out
-    loose = write(tmp_path / f"game.{hit.format}", GAME[hit.offset :][: hit.size])
+    loose = write(tmp_path / hit.file_name, GAME[hit.offset :][: hit.size])
     assert cli(command, loose, "-o", out).status == 0
     expected = out.read_bytes()
     out.unlink()
     assert cli(command, disc, "--offset", hit.offset, "-o", out).status == 0
     assert out.read_bytes() == expected
+
+
+@pytest.mark.parametrize(("name", "what"), [("game.cue", "is a cue sheet"), ("game.bin", "is a disc image")])
+def test_a_disc_without_an_offset_is_explained(cli, disc, name, what):
+    for command in (["dump"], ["check"], ["export", "-o", disc.with_name("a.glb")]):
+        result = cli(*command, disc.with_name(name))
+        assert result.status == 2 and all(words in result.err for words in (what, "scan", "--offset"))
 
 
 def test_offset_never_overwrites_the_image(cli, disc):

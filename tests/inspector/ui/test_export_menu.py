@@ -5,14 +5,16 @@ import numpy as np
 import pytest
 from PIL import Image
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QInputDialog, QProgressDialog
+from PySide6.QtWidgets import QApplication, QInputDialog, QProgressDialog
 
 from formats.hmd.type_word import FOG
 from formats.hmd.writer import HmdWriter, words
 from formats.tim import write_tim
 from inspector.playing.steps import Phase, Step
 from inspector.ui import export_menu
+from tests import discs
 from tests.inspector.ui.driving import complaints, menu_entry, press
+from tests.inspector.ui.saving import answer_with
 from tests.samples import GREEN, RED, add_square, textured_square, tim, two_squares, write
 
 ENTRIES = "Model", "Texture", "Frame", "VRAM Map"
@@ -20,14 +22,7 @@ ENTRIES = "Model", "Texture", "Frame", "VRAM Map"
 
 @pytest.fixture(autouse=True)
 def typed(monkeypatch):
-    """The names that the user will type. When there are none left, the name offered is taken."""
-    names = []
-
-    def answer(_parent, _title, offered, _kinds):
-        return str(names.pop(0)) if names else offered, ""
-
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", answer)
-    return names
+    return answer_with(monkeypatch)
 
 
 def export(window, title):
@@ -68,6 +63,15 @@ def test_what_is_lost_is_listed(open_window, tmp_path):
     window = open_window(write(tmp_path / "a.hmd", writer.to_bytes()))
     export(window, "Model")
     assert "fog" in complaints(window)[0] and (tmp_path / "a.glb").exists()
+
+
+def test_overwritten_and_missing_textures_are_listed_as_by_the_command(open_window, cli, tmp_path):
+    model = write(tmp_path / "a.hmd", textured_square(clut=(0, 490)))
+    other = write(tmp_path / "b.tim", write_tim(16, np.full((4, 4), GREEN, np.uint16), (640, 0)))
+    window = open_window(model, other)
+    export(window, "Model")
+    for text in (complaints(window)[0], cli("export", model, other, "-o", tmp_path / "command.glb").err):
+        assert "texels that b.tim overwrites" in text and "CLUT that was never loaded" in text
 
 
 def test_an_export_can_be_cancelled_within_a_step(open_window, tmp_path, monkeypatch):
@@ -148,9 +152,11 @@ def test_a_gpu_dump_gives_its_frame_and_its_vram(open_window, tmp_path):
 
 def test_an_asset_inside_a_file_gets_a_safe_name(open_window, tmp_path):
     window = open_window()
-    window.files.open([write(tmp_path / "My Game (v1.1).dat", bytes(64) + tim())], offset=64)
+    image, at = discs.iso({"TEX": {"../MY SKIN.TIM": tim()}})
+    (offset,) = at.values()
+    window.files.open([write(tmp_path / "game.iso", image)], offset=offset)
     export(window, "Texture")
-    assert [path.name for path in tmp_path.glob("*.png")] == ["My_Game_v1_1-0x40.png"]
+    assert [path.name for path in tmp_path.glob("*.png")] == [f"MY_SKIN-{offset:08x}.png"]
 
 
 def test_a_bare_name_gets_its_ending_and_its_folder_is_offered_next(open_window, tmp_path, typed):
@@ -159,6 +165,13 @@ def test_a_bare_name_gets_its_ending_and_its_folder_is_offered_next(open_window,
     export(window, "Texture")
     export(window, "Texture")
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["a.png", "bare.png"]
+
+
+def test_a_bare_name_gets_its_ending_also_if_that_file_exists(open_window, tmp_path, typed):
+    window = open_window(write(tmp_path / "a.tim", tim()))
+    typed.append(write(tmp_path / "keep.png", "old").with_suffix(""))
+    export(window, "Texture")
+    assert pixels(tmp_path / "keep.png").any() and not (tmp_path / "keep").exists()
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a.tim", "is an input"), ("gone/a.png", "cannot be written")])

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox
 from inspector.demos import FIRST_DEMO
 from inspector.scan.search import WHY_NOTHING
 from inspector.ui.panes.scan.pane import ScanPane
-from tests import samples
+from tests import discs, samples
 
 MODEL = (FIRST_DEMO.parent / "figure.hmd").read_bytes()
 TEXTURE = min(FIRST_DEMO.parent.glob("overlap/TEXTURES/*")).read_bytes()
@@ -50,14 +50,52 @@ def test_an_unknown_file_is_listed_described_and_filtered(scanned, archive, qtbo
     assert pane.status.text() == "2 of 4 hits in game.dat."
 
 
-def test_a_model_replaces_the_last_and_textures_join(scanned, archive, qtbot):
-    window, pane = scanned(archive)
+def opened(window):
+    return [each.name for each in window.session.workspace.documents]
+
+
+def test_a_model_replaces_the_last_and_textures_join(scanned, tmp_path, qtbot):
+    assets = [samples.two_squares(), samples.tim(), samples.textured_square(False), samples.tim((704, 0))]
+    window, pane = scanned(samples.write(tmp_path / "game.dat", NOISE.join([b"", *assets])))
     for _ in range(4):
         qtbot.keyClick(pane.table, Qt.Key.Key_Return)
         qtbot.keyClick(pane.table, Qt.Key.Key_Down)
-    names = [each.name for each in window.session.workspace.documents]
-    assert names == [f"game.dat@{hit.offset:#x}" for hit in pane.hits.found[1:]]
+    assert opened(window) == [hit.file_name for hit in pane.hits.found[1:]]
     assert pane.is_watched
+
+
+def test_a_hit_closes_the_hits_that_it_would_damage_but_no_file(scanned, tmp_path):
+    assets = {"A.HMD": samples.textured_square(), "B.TIM": samples.tim(colour=samples.GREEN)}
+    disc = samples.write(tmp_path / "game.iso", discs.iso(assets)[0])
+    window, pane = scanned(samples.write(tmp_path / "own.tim", samples.tim(colour=1)), disc)
+    said = []
+    window.session.said.connect(said.append)
+    model, texture = (hit.file_name for hit in pane.hits.found)
+    for row, name in ((0, model), (1, texture), (1, texture), (0, model)):
+        pane.table.selectRow(row)
+        pane.open_hit.trigger()
+        assert opened(window) == ["own.tim", name] and name in window.windowTitle()
+    assert said == [
+        f"Closed {a}, which {b} overlaps in VRAM" for a, b in ((model, texture), (texture, model))
+    ]
+
+
+def test_offsets_are_shown_and_sought_as_the_command_prints_them(scanned, archive):
+    _, pane = scanned(archive)
+    assert pane.hits.index(0, 1).data() == "0x00001000"
+    for typed in ("0x00001000", "0x1000"):
+        pane.filter.setText(typed)
+        assert pane.hits.listed == pane.hits.found[:1]
+
+
+def test_sorting_keeps_the_selection_and_outlasts_a_filter_and_a_scan(scanned, archive, qtbot):
+    window, pane = scanned(archive)
+    pane.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
+    assert pane.table.selected == pane.hits.found[:1]
+    for change in (lambda: None, lambda: pane.filter.setText("m"), lambda: window.files.scan(archive)):
+        change()
+        qtbot.waitUntil(lambda: not pane.is_scanning)
+        assert [hit.format for hit in pane.hits.listed] == ["tim", "tim", "hmd", "hmd"]
 
 
 def test_extracting_gives_the_original_bytes(scanned, archive, tmp_path, monkeypatch):
@@ -73,7 +111,7 @@ def test_extracting_gives_the_original_bytes(scanned, archive, tmp_path, monkeyp
 def test_no_hit_is_explained_and_so_is_a_broken_cue_sheet(scanned, tmp_path, qtbot):
     (noise := tmp_path / "noise.bin").write_bytes(NOISE)
     window, pane = scanned(noise)
-    assert WHY_NOTHING in pane.hint
+    assert WHY_NOTHING in pane.hint and "File > Open As" in pane.hint
     (cue := tmp_path / "lost.cue").write_text(
         'FILE "gone.bin" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n'
     )

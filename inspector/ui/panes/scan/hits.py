@@ -1,13 +1,14 @@
 """The list of hits. A row's picture is made when the row is first painted."""
 
 from collections import OrderedDict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QItemSelectionModel, QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPixmap
+from PySide6.QtGui import QFontMetrics, QIcon, QKeyEvent, QPixmap
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from inspector.scan.search import Hit
@@ -19,6 +20,12 @@ from inspector.ui.tables import ROOT, Index, Rows
 from inspector.ui.widgets import fixed_font
 
 _NAME, _OFFSET, _SIZE = range(3)
+_SORT_KEYS: dict[int, Callable[[Hit], Any]] = {
+    _NAME: lambda hit: (hit.name or hit.format).lower(),
+    _OFFSET: attrgetter("offset"),
+    _SIZE: attrgetter("size"),
+}
+_AS_FOUND = _OFFSET, Qt.SortOrder.AscendingOrder
 _MOST_KEPT, _MOST_WAITING = 500, 100  # pictures; both are more than a screen shows
 
 
@@ -33,7 +40,7 @@ class Hits(Rows):
         self.glances: OrderedDict[Hit, tuple[str, QIcon]] = OrderedDict()
         self.glancing = Errand(self)
         self._keys: list[str] = []
-        self._sought = ""
+        self._sought, self._order = "", _AS_FOUND
         self._waiting: deque[Hit] = deque(maxlen=_MOST_WAITING)
         blank = QPixmap(256, 256)
         blank.fill(Qt.GlobalColor.transparent)
@@ -47,18 +54,34 @@ class Hits(Rows):
             self.path, self.found, self.listed, self._keys = path, [], [], []
 
     def add(self, hits: Sequence[Hit]) -> None:
-        keys = [f"{hit.name or ''} {hit.format} {hit.offset:08x}".lower() for hit in hits]
+        keys = [f"{hit.name or ''} {hit.format} {hit.offset:#010x} {hit.offset:#x}".lower() for hit in hits]
         self.found += hits
         self._keys += keys
         if matching := self._matching(hits, keys):
             self.beginInsertRows(ROOT, len(self.listed), len(self.listed) + len(matching) - 1)
             self.listed += matching
             self.endInsertRows()
+            if self._order != _AS_FOUND:
+                self.sort(*self._order)
 
     def filter(self, text: str) -> None:
-        self._sought = text.lower().strip().removeprefix("0x")
+        self._sought = text.lower().strip()
         with self.resetting():
-            self.listed = self._matching(self.found, self._keys)
+            self.listed = self._sorted(self._matching(self.found, self._keys))
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        """The same hits stay selected."""
+        self.layoutAboutToBeChanged.emit()
+        before, self._order, held = self.listed, (column, order), self.persistentIndexList()
+        self.listed = self._sorted(before)
+        rows = {hit.offset: row for row, hit in enumerate(self.listed)}
+        moved = [self.createIndex(rows[before[each.row()].offset], each.column()) for each in held]
+        self.changePersistentIndexList(held, moved)
+        self.layoutChanged.emit()
+
+    def _sorted(self, hits: Sequence[Hit]) -> list[Hit]:
+        column, order = self._order
+        return sorted(hits, key=_SORT_KEYS[column], reverse=order == Qt.SortOrder.DescendingOrder)
 
     def _matching(self, hits: Sequence[Hit], keys: Sequence[str]) -> list[Hit]:
         return [hit for hit, key in zip(hits, keys, strict=True) if self._sought in key]
@@ -69,7 +92,7 @@ class Hits(Rows):
     def text(self, index: Index) -> str:
         hit = self.listed[index.row()]
         if index.column() != _NAME:
-            return f"{hit.offset:08x}" if index.column() == _OFFSET else f"{hit.size:,}"
+            return f"{hit.offset:#010x}" if index.column() == _OFFSET else f"{hit.size:,}"
         words = f", {self.glances[hit][0]}" if hit in self.glances else ""
         return f"{printable(hit.name or hit.file_name)}\n{hit.format.upper()}{words}"
 
@@ -127,11 +150,12 @@ class HitView(QTableView):
         self.verticalHeader().setDefaultSectionSize(side + 4)
         header = self.horizontalHeader()
         header.setSelectionModel(QItemSelectionModel(hits, self))  # or it would visit every selected row
-        header.setSectionsClickable(False)
+        header.setSortIndicator(*_AS_FOUND)
+        self.setSortingEnabled(True)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
-        for column in (_OFFSET, _SIZE):
-            header.resizeSection(column, self.fontMetrics().horizontalAdvance("0" * 9) + 4)
+        for column, letters in ((_OFFSET, 11), (_SIZE, 9)):
+            header.resizeSection(column, QFontMetrics(fixed_font()).horizontalAdvance("0" * letters) + 4)
         self.doubleClicked.connect(self.opening_asked)
 
     @property

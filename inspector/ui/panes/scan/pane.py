@@ -22,6 +22,7 @@ from inspector.ui.progress import Cancelled, in_background, run_with_progress
 from inspector.ui.widgets import action, plain_label, search_box, strip
 
 _SECONDS_OF_A_STRETCH = 0.025  # short enough for the window to wait, and not compete for the interpreter
+_OPEN_AS = "If the file is itself an asset with no signature, name its format with File > Open As."
 
 
 class ScanPane(Pane):
@@ -36,6 +37,8 @@ class ScanPane(Pane):
         self.filter = search_box("Filter by name, format or offset", self._filter)
         self.status, self.progress = plain_label(wrap=True), QProgressBar()
         self.open_hit = action(self, "Open &Hit", self._open)
+        self.open_hit.setIconText("Open")
+        self.open_hit.setToolTip("Open the selected hit (Enter, or a double click)")
         self.extract_selected = action(
             self, "Extract Selected...", lambda: self._extract(self.table.selected)
         )
@@ -57,7 +60,7 @@ class ScanPane(Pane):
         row.setContentsMargins(3, 0, 3, 3)
         row.addWidget(self.progress)
         row.addWidget(self.cancel_button)
-        self.column.addWidget(strip(self.filter, self.extract_all))
+        self.column.addWidget(strip(self.filter, self.open_hit, self.extract_all))
         self.column.addWidget(self.table, 1)
         self.column.addWidget(self.status)
         self.column.addWidget(self._running)
@@ -72,9 +75,8 @@ class ScanPane(Pane):
     def why_empty(self) -> str | None:
         if self.is_scanning or self.hits.found:
             return None
-        return (
-            self._ending or f"No HMD or TIM was found in {printable(self.hits.path.name)}.\n\n{WHY_NOTHING}"
-        )
+        nothing = f"No HMD or TIM was found in {printable(self.hits.path.name)}."
+        return self._ending or f"{nothing}\n\n{_OPEN_AS}\n\n{WHY_NOTHING}"
 
     def refresh(self, changes: Change) -> None:
         """Its list does not depend on the session."""
