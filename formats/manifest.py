@@ -1,5 +1,6 @@
 """The text form of a Madnight scene: `keyword name [numbers]`, one entry to a line."""
 
+import re
 from collections.abc import Iterator
 
 from formats.layout import FormatError, Records, layout
@@ -18,12 +19,13 @@ from formats.scenebin import (
 _HIGHEST = {"x": 1023, "y": 511, "clut_x": 1023, "clut_y": 511, "flags": 1}
 _SNIFFED_BYTES = 1 << 16
 _QUOTED_CHARACTERS = 40
+_PLACED_TIM = re.compile(r"\S+\.tim( \d+| auto){4,5}", re.IGNORECASE)
 
 
 def looks_like_manifest(data: bytes) -> bool:
-    """Whether the first line that says anything starts with a keyword."""
+    """Whether it starts with a keyword or, in case that has a typo, with a TIM's name and place."""
     for _, _, words in _statements(data[:_SNIFFED_BYTES]):
-        return words[0].lower() in TYPE_OF_KEYWORD
+        return words[0].lower() in TYPE_OF_KEYWORD or bool(_PLACED_TIM.fullmatch(" ".join(words[1:])))
     return False
 
 

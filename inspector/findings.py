@@ -19,6 +19,7 @@ class Finding:
     uploads: tuple[Upload, ...] = field(default=(), compare=False, repr=False)  # in load order
     polygons: tuple[int, ...] = field(default=(), compare=False, repr=False)  # of the document in `place`
     unusual_severity: Severity | None = field(default=None, repr=False)
+    unusual_hint: str | None = field(default=None, repr=False)
 
     @property
     def severity(self) -> Severity:
@@ -26,7 +27,7 @@ class Finding:
 
     @property
     def hint(self) -> str:
-        return CATALOGUE[self.code].cure
+        return self.unusual_hint or CATALOGUE[self.code].cure
 
     @property
     def offset(self) -> int | None:
@@ -35,6 +36,11 @@ class Finding:
     @property
     def is_overlap(self) -> bool:
         return self.code.endswith("-overlap")
+
+    @property
+    def culprit(self) -> Upload:
+        """The last of its uploads. A dump is only evidence."""
+        return self.uploads[0 if self.uploads[-1].texture.is_dump else -1]
 
     def as_json(self) -> dict[str, Any]:
         always = {name: getattr(self, name) for name in ("code", "severity", "message", "hint", "assets")}

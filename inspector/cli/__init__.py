@@ -5,6 +5,7 @@ import errno
 import io
 import os
 import sys
+from difflib import get_close_matches
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -84,6 +85,11 @@ def _run_window(words: list[str]) -> int:
     add_drivers(parser)
     add_source_options(parser)
     arguments = parser.parse_intermixed_args(words)
+    if words and words[0].isalpha() and not Path(words[0]).exists():
+        guesses = "".join(f" Did you mean {each}?" for each in get_close_matches(words[0], COMMANDS, 1))
+        raise InspectorError(
+            f"{words[0]}: there is no such command or file.{guesses} --help lists the commands"
+        )
     use_cache()
     try:
         from inspector.ui.application import run

@@ -3,18 +3,14 @@
 import argparse
 import os
 import sys
-from bisect import bisect_right
 from collections import Counter
-from functools import lru_cache
-from itertools import accumulate
 from pathlib import Path
 
-from inspector.cli.common import add_json_flag, finding_line, print_json
-from inspector.documents.base import Document
-from inspector.documents.scene import ManifestDocument
+from inspector.cli.common import add_json_flag, finding_line, line_of, print_json
 from inspector.errors import InspectorError
 from inspector.findings import Finding
 from inspector.projects.batch import check_paths
+from inspector.projects.settings import project_file_of
 from inspector.text import counted, printable
 
 _GITHUB_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -25,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder to search")
     add_json_flag(parser)
     parser.add_argument("--format", choices=["github"], help="print annotations for GitHub Actions")
+    parser.add_argument("--strict", action="store_true", help="let a warning fail the check too")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -42,8 +39,10 @@ def run(arguments: argparse.Namespace) -> int:
     counts = Counter(finding.severity for finding in findings)
     totals = f"{counted(counts['error'], 'error')}, {counted(counts['warning'], 'warning')}"
     sys.stdout.flush()  # so that the summary comes last in a log
-    print(f"Checked {counted(len(read), 'file')}: {totals}, {counts['info']:,} info", file=sys.stderr)
-    return int(counts["error"] > 0)
+    rules = "".join(f", by {each}" for each in dict.fromkeys(map(project_file_of, sorted(read))) if each)
+    summary = f"Checked {counted(len(read), 'file')}{rules}: {totals}, {counts['info']:,} info"
+    print(printable(summary), file=sys.stderr)
+    return int(counts["error"] > 0 or (arguments.strict and counts["warning"] > 0))
 
 
 def _file(finding: Finding) -> Path:
@@ -54,14 +53,9 @@ def _annotation(finding: Finding) -> str:
     file = Path(os.path.normpath(_file(finding).absolute()))
     checkout = Path(os.environ.get("GITHUB_WORKSPACE") or Path.cwd())
     properties = {"file": (file.relative_to(checkout) if file.is_relative_to(checkout) else file).as_posix()}
-    if finding.place and isinstance(finding.place.document, ManifestDocument) and finding.offset is not None:
-        properties["line"] = str(bisect_right(_line_ends(finding.place.document), finding.offset) + 1)
+    if line := line_of(finding):
+        properties["line"] = str(line)
     properties["title"] = finding.code
     listed = ",".join(f"{key}={value.translate(_ESCAPED_IN_PROPERTIES)}" for key, value in properties.items())
     message = f"{finding.message}. {finding.hint}".replace("%", "%25")
     return printable(f"::{_GITHUB_LEVELS[finding.severity]} {listed}::{message}")
-
-
-@lru_cache(maxsize=16)
-def _line_ends(document: Document) -> list[int]:
-    return list(accumulate(map(len, document.data.splitlines(keepends=True))))

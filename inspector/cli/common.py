@@ -13,6 +13,7 @@ from inspector import kernels
 from inspector.documents.base import Document
 from inspector.documents.hmd import HmdDocument
 from inspector.documents.registry import FORMATS, format_named
+from inspector.documents.scene import ManifestDocument
 from inspector.errors import InspectorError
 from inspector.findings import Finding
 from inspector.setups.file import MAX_FRAMES
@@ -137,8 +138,15 @@ def warn_of_faults(workspace: Workspace, faults: Iterable[Fault]) -> None:
         print(finding_line(finding), file=sys.stderr)
 
 
+def line_of(finding: Finding) -> int | None:
+    """If it is about a line of a manifest."""
+    document, offset = finding.place or (None, None)
+    return document.line_at(offset) if isinstance(document, ManifestDocument) and offset is not None else None
+
+
 def finding_line(finding: Finding) -> str:
-    file = f"{finding.place.document.path}: " if finding.place else ""
+    line = line_of(finding)
+    file = f"{finding.place.document.path}{f':{line}' if line else ''}: " if finding.place else ""
     return printable(f"{file}{finding.severity}: {finding.message} [{finding.code}]. {finding.hint}")
 
 

@@ -1,6 +1,9 @@
 """An open Madnight scene, binary or text."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -40,7 +43,7 @@ class SceneDocument(Document):
             node = root.add(Node(label, Kind.ENTRY, [entry.record] if entry.record else []))
             if entry.placement:
                 x, y, clut_x, clut_y = ("auto" if n == scenebin.AUTO else n for n in entry.placement[:4])
-                node.facts = {"image at": f"({x}, {y})", "CLUT at": f"({clut_x}, {clut_y})"}
+                node.facts = {"image, as saved": f"({x}, {y})", "CLUT, as saved": f"({clut_x}, {clut_y})"}
 
     def summary(self, loaded: Sequence[Texture]) -> dict[str, Any]:
         return {
@@ -63,6 +66,13 @@ class ManifestDocument(SceneDocument):
     format, title, extensions = "manifest", "Madnight scene manifest", (".txt",)
     recognises = staticmethod(manifest.looks_like_manifest)
     _parse = staticmethod(manifest.read_manifest)
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return list(accumulate(map(len, self.data.splitlines(keepends=True))))
+
+    def line_at(self, offset: int) -> int:
+        return bisect_right(self._line_ends, offset) + 1
 
 
 def scene_class(data: bytes) -> type[SceneDocument]:

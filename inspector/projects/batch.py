@@ -36,6 +36,8 @@ def check_paths(paths: Sequence[Path]) -> Outcome:
     for real in sorted(by_scene, key=lambda real: -len(by_scene[real].read)):  # before the scenes it nests
         if real not in report.read:
             report.add(by_scene[real])
+    placed_by_scenes = {real for outcome in by_scene.values() for real in outcome.read}
+    together = [path for path in together if path in dumps or real_path(path) not in placed_by_scenes]
     if len(together) > 1:
         report.add(_check(together))
     for real in sorted(files, key=lambda real: real.suffix.lower() != ".json"):  # a setup before its model

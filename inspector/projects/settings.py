@@ -18,6 +18,7 @@ from inspector.projects.typed_toml import Table, read_toml
 from inspector.vram.profiles import NO_PROFILE, PROFILES, Area, Profile
 
 FILE_NAME = "psx-inspector.toml"
+_WAIVED = f"To have it count again, take its waiver out of {FILE_NAME}."
 _FRAME_BUFFER, _RESERVED = "framebuffer-overlap", "reserved-overlap"
 
 
@@ -73,7 +74,9 @@ class Project:
         for waiver in self.waivers:
             if waiver.code == finding.code and any(map(waiver.matches, self._names(finding))):
                 message = f"{finding.message} (waived: {waiver.reason})"
-                return replace(finding, message=message, unusual_severity="info")
+                return replace(finding, message=message, unusual_severity="info", unusual_hint=_WAIVED)
+        if near := [waiver.asset for waiver in self.waivers if waiver.code == finding.code]:
+            return replace(finding, unusual_hint=f"{finding.hint} The waiver for {near[0]!r} does not match.")
         return finding
 
     def _names(self, finding: Finding) -> Iterator[str]:
@@ -111,10 +114,17 @@ def _parse(path: Path, data: bytes) -> Project:
             *(_area(table, f"frame buffer {number}", _FRAME_BUFFER) for number, table in buffers),
             *(_area(table, f"reserved area {number}", _RESERVED) for number, table in reserved),
         ),
-        path.parent / top.text("asset_root") if "asset_root" in top.values else None,
+        _asset_root(top) if "asset_root" in top.values else None,
         tuple(map(_resident_set, top.tables("resident"))),
         tuple(map(_waiver, top.tables("waiver"))),
     )
+
+
+def _asset_root(top: Table) -> Path:
+    root = top.path.parent / top.text("asset_root")
+    if not os.path.exists(root):  # noqa: PTH110 (never raises)
+        raise top.error("asset_root", f"there is no folder or file {top.text('asset_root')!r}")
+    return root
 
 
 def _area(table: Table, name: str, code: str) -> Area:

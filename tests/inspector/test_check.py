@@ -100,3 +100,36 @@ def test_a_workspace_bears_a_broken_project_and_lets_the_user_choose():
 def test_copied_areas_read_back():
     path = write(Path(FILE_NAME), areas_as_toml(PROFILES["psyq-pal"]))
     assert read_project(path).areas == PROFILES["psyq-pal"].areas
+
+
+def test_a_typo_in_the_first_keyword_does_not_hide_a_manifest(cli):
+    write(Path("art/level.txt"), "# first\ntextrue hud.tim 640 0 0 480")
+    result = cli("check", "art")
+    assert result.status == 1 and "level.txt:2: error" in result.out and "textrue" in result.out
+
+
+def test_files_named_beside_their_scene_lie_where_it_puts_them(cli):
+    scene = write(Path("art/level.txt"), "texture hud.tim 640 0 0 240\ntexture level1/boss.tim 704 0 0 241")
+    tims = "art/hud.tim", "art/level1/boss.tim"
+    assert (cli("check", *tims).status, cli("check", scene, *tims).status) == (1, 0)
+
+
+def test_strict_fails_on_a_warning(cli):
+    scene = write(Path("art/level.txt"), "texture hud.tim 640 0 16 240")
+    assert (cli("check", scene).status, cli("check", scene, "--strict").status) == (0, 1)
+
+
+def test_wrong_paths_in_the_project_file_are_pointed_out(cli):
+    write(
+        Path("psx-inspector.toml"), '[[waiver]]\ncode = "clut-overlap"\nasset = "hub.tim"\nreason = "Meant"'
+    )
+    result = cli("check", "art/hud.tim", "art/level1/boss.tim")
+    assert "'hub.tim' does not match" in result.out and "psx-inspector.toml" in result.err
+    write(Path("psx-inspector.toml"), 'asset_root = "arts"')
+    result = cli("check", "art")
+    assert result.status == 2 and "line 1" in result.err and "arts" in result.err
+
+
+def test_a_mistyped_command_opens_no_window(cli):
+    result = cli("chek", "art")
+    assert result.status == 2 and "Did you mean check?" in result.err
