@@ -1,11 +1,13 @@
 """Compile the drivers' kernels ahead of their first use, by running each family on an empty primitive."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from formats.hmd.reader import read_hmd
 from formats.hmd.writer import HmdWriter, NewPrimitive
+from gte import Gte
 from inspector.libhmd.driver_table import FAMILIES
 from inspector.libhmd.setup import Setup
 from inspector.libhmd.sorter import Sorter
@@ -21,4 +23,7 @@ def _run_empty(type_word: int) -> None:
     Sorter(read_hmd(writer.to_bytes()), Setup()).sort()
 
 
-WARM_UPS = [partial(_run_empty, max(words)) for words in FAMILIES.values()]
+WARM_UPS: list[Callable[[], None]] = [
+    partial(Gte().execute, 0),
+    *(partial(_run_empty, max(words)) for words in FAMILIES.values()),
+]

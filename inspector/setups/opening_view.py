@@ -2,11 +2,16 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
+from formats.hmd.mime import JOINT_ANGLES, JOINT_AXES
+from formats.hmd.model import Hmd
 from inspector.libhmd.memory import DriverStop, Memory
 from inspector.libhmd.motion.animation import Animation
+from inspector.libhmd.motion.joint_mime import Joint
+from inspector.libhmd.motion.weights import blocks, weights_of
 from inspector.libhmd.rest_pose import RestPose, call_worlds
 from inspector.libhmd.setup import Setup
 from inspector.setups.camera import framed
@@ -36,8 +41,19 @@ def _poses(pose: RestPose) -> list[Floats]:
             with suppress(DriverStop):
                 track.update()
         if frame % (frames // _POSES + 1) == 0:
-            poses.append(model_mesh(replace(pose, worlds=call_worlds(pose.hmd, memory))).points)
+            bent = Memory(memory.bytes.copy())
+            _bend_joints(pose.hmd, bent)
+            poses.append(model_mesh(replace(pose, worlds=call_worlds(pose.hmd, bent))).points)
     return poses
+
+
+def _bend_joints(hmd: Hmd, memory: Memory) -> None:
+    """A model may be stored straight, and take its whole pose from the weights that its tracks set."""
+    bends = (each for each in hmd.primitives if each.type and each.type.driver in (JOINT_AXES, JOINT_ANGLES))
+    with suppress(DriverStop):
+        all_joints = ((each, block) for each in bends for block in blocks(each, memory))
+        for primitive, block in islice(all_joints, _MOST_UPDATES // _POSES):
+            Joint(primitive, memory, block).bend(weights_of(primitive, memory, {}))
 
 
 def _size(points: Floats) -> float:
