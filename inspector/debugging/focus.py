@@ -30,3 +30,8 @@ class Focus:
     @property
     def polygon(self) -> int | None:
         return self.polygons[0] if len(self.polygons) == 1 else None
+
+    @property
+    def culprit(self) -> Upload | None:
+        """What is marked in the tree, and what a move takes. A finding's `upload` is its victim."""
+        return self.finding.culprit if self.finding and self.finding.uploads else self.upload

@@ -136,13 +136,10 @@ class Links:
     def finding(self, finding: Finding) -> Focus:
         focus = Focus()
         if finding.uploads:
-            culprit = finding.uploads[0 if finding.uploads[-1].texture.is_dump else -1]
-            focus = replace(self.upload(culprit), upload=finding.uploads[0])
+            focus = replace(self.upload(finding.culprit), upload=finding.uploads[0])
         elif finding.place and finding.offset is not None:
-            document, offset = (
-                finding.place.document,
-                min(finding.offset, len(finding.place.document.data) - 1),
-            )
+            document = finding.place.document
+            offset = min(finding.offset, len(document.data) - 1)
             node = document.structure.node_at(offset)
             focus = self.node(document, node) if node else Focus(document, span=range(offset, offset + 1))
         elif finding.place:

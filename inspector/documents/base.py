@@ -93,6 +93,11 @@ class Document(ABC):
         if self.geometry and not self.examination:
             self.examination = yield from examine(self, self.geometry)
 
+    @property
+    def suggested_path(self) -> Path:
+        """Where to offer to save it. One that was found inside a file has a made-up `path`."""
+        return self.path.with_name(self.name) if self.containers else self.path
+
     @cached_property
     def real_path(self) -> Path:
         return self.path.resolve()

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from formats.layout import Table
+from gpu.vram import Mask
 from gte import registers as r
 from inspector.libhmd.capture import NONE, Capture, Fate, Indices
 from inspector.shapes.mesh import moved
@@ -52,6 +53,11 @@ def _undrawn(capture: Capture) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     is_too_large = np.any(high - low > (GPU_MAX_WIDTH, GPU_MAX_HEIGHT), axis=-1)
     is_off = np.any((high <= -(size // 2)) | (low >= size - size // 2), axis=-1)  # far edges are not drawn
     return np.asarray(is_too_large), np.asarray(is_off)
+
+
+def is_unusual(all_fates: Indices) -> Mask:
+    """Every closed shape has back faces, and the user knows what is muted."""
+    return ~np.isin(all_fates, (Fate.EMITTED, Fate.BACK_FACE, Fate.MUTED))
 
 
 def totals(all_fates: Indices) -> str:

@@ -129,10 +129,8 @@ class History:
 
     def sections(self, entry: Entry | None) -> Iterator[Section]:
         if entry is None:
-            yield (
-                f"{self.start_name}: {self.verdict(None)}",
-                [f"The screen starts as {colour_text(self.start)}."],
-            )
+            lines = [f"The screen starts as {colour_text(self.start)}."]
+            yield f"{self.start_name}: {self.verdict(None)}", lines
             return
         lines = ["This is what it does in the finished frame:"] if entry.is_pending else []
         for number, touch in enumerate(entry.touches, 1):

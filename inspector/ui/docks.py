@@ -1,5 +1,6 @@
 """Which panes there are, and where they first go."""
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -86,6 +87,7 @@ class Docks:
         dock = QDockWidget(pane.title, self._window)
         dock.setObjectName(pane.title)  # saved layouts know it by this
         dock.setWidget(pane)
+        pane.front_asked.connect(partial(self.bring_forward, type(pane)))
         dock.visibilityChanged.connect(pane.set_watched)
         return dock
 
@@ -144,13 +146,22 @@ class Docks:
     def favour(self, has_picture: bool) -> None:
         """Put the view or the VRAM map at the front, and give it the most room."""
         view, vram = self.docks[ViewPane], self.docks[VramPane]
-        self.bring_forward(ViewPane if has_picture else VramPane)
-        self.panes[ViewPane if has_picture else VramPane].setFocus()
+        self._cover_the_empty()
+        self.panes[ViewPane if has_picture else VramPane].come_forward()
         if view.isVisible() and vram.isVisible() and (view.height() < vram.height()) == has_picture:
             room = view.height() + vram.height()
             share = COLUMNS[1].cells[0].height / 100 if has_picture else _LEAST_SHARE
             heights = [int(room * share), int(room * (1 - share))]
             self._window.resizeDocks([view, vram], heights, Qt.Orientation.Vertical)
+
+    def _cover_the_empty(self) -> None:
+        """A tab with nothing to show makes way for one that has something."""
+        filled = {self.docks[kind] for kind, pane in self.panes.items() if not pane.why_empty()}
+        for kind, pane in self.panes.items():
+            if pane.is_watched and self.docks[kind] not in filled:
+                beside = self._window.tabifiedDockWidgets(self.docks[kind])
+                if better := next((each for each in beside if each in filled and each.isVisible()), None):
+                    better.raise_()
 
     def bring_forward(self, kind: type[Pane]) -> None:
         self.docks[kind].show()

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings
-from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from inspector.demos import DEMOS
@@ -34,7 +33,7 @@ class FileMenu(QObject):
     def __init__(self, window: QWidget, session: Session, settings: QSettings, files: Files) -> None:
         super().__init__(window)
         self._window, self._session, self._files = window, session, files
-        self.open_action = action(self, "&Open...", self._ask, QKeySequence.StandardKey.Open, "open")
+        self.open_action = action(self, "&Open...", self._ask, "Ctrl+O", "open")
         self.scan_action = action(self, "Sca&n a Disc or Archive...", self._ask_for_scan, "Ctrl+Shift+O")
         self.recent = RecentMenu(window, settings)
         self.recent.chosen.connect(lambda path: files.open([path]))

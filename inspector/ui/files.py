@@ -85,6 +85,9 @@ class Files(QObject):
             shown = workspace.shown if workspace.shown in opened else opened[-1]
             self._session.select(self._session.links.node(shown, shown.structure.root))
             self.opened.emit()
+            if (scenes := list(workspace.loading.scenes))[1:] and scenes[-1] in opened:
+                under, over = scenes[0].name, scenes[-1].name
+                self._session.said.emit(f"{over} was loaded over {under}. Close that to see it alone")
             if overwritten:
                 names = ", ".join(each.name for each in overwritten)
                 self._session.said.emit(f"Closed {names}, which {shown.name} overlaps in VRAM")

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from inspector.text import CONTROL
 from inspector.ui.widgets import action, search_box
 
+_SPELT_OUT = {",": "Comma", ".": "Full stop"}
 _MOUSE = {
     "Pick a pixel, polygon or corner": "Click in the view",
     "Orbit": "Drag",
@@ -63,7 +64,7 @@ def shortcuts_of(menu: QWidget) -> Iterator[tuple[str, str]]:
             yield from ((f"{_title(entry)} > {text}", keys) for text, keys in shortcuts_of(submenu))
         elif entry.shortcuts():
             keys = (each.toString(QKeySequence.SequenceFormat.NativeText) for each in entry.shortcuts())
-            yield _title(entry), " or ".join(keys)
+            yield _title(entry), " or ".join(_SPELT_OUT.get(each, each) for each in keys)
 
 
 class Shortcuts(QDialog):

@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import ClassVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QPalette
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPalette, QPen
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from inspector.debugging.focus import Focus
@@ -19,6 +19,7 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 class Pane(QWidget):
     """A subclass fills `column`, and brings it up to date in `refresh`. A hidden pane does no work."""
 
+    front_asked = Signal()
     title: ClassVar[str]
     shows_every_frame: ClassVar[bool] = False  # the others look in a few times a second while a model plays
 
@@ -36,6 +37,7 @@ class Pane(QWidget):
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
         self._pages = QStackedLayout(self)
+        self.setContentsMargins(1, 1, 1, 1)  # for the mark of the keyboard
         self._pages.addWidget(self._body)
         self._pages.addWidget(self._hint)
         self.setAccessibleName(self.title)
@@ -60,6 +62,23 @@ class Pane(QWidget):
     def frame_selection(self) -> None:
         """Bring the selection into full view."""
 
+    def come_forward(self, focused: QWidget | None = None) -> None:
+        """And take the keyboard: to `focused`, or the pane's focus proxy, or its first control."""
+        self.front_asked.emit()
+        controls = (
+            each
+            for each in self.findChildren(QWidget)
+            if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+        choices = (each for each in (focused, self.focusProxy()) if each and each.isVisible())
+        (next(choices, None) or next(controls, None) or self._hint).setFocus()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+            with QPainter(self) as painter:
+                painter.setPen(QPen(self.palette().highlight(), 2))
+                painter.drawRect(self.rect())
+
     def enable_when(self, applies: Callable[[], object], *actions: QAction) -> None:
         """Keep menu entries up to date, also while the pane is hidden."""
 
@@ -76,6 +95,7 @@ class Pane(QWidget):
 
     def set_watched(self, is_watched: bool) -> None:
         self.is_watched = is_watched
+        self.setEnabled(is_watched)  # Qt only moves a covered tab aside, where Tab would still reach it
         self._follow(Change(0))
 
     def _follow(self, changes: Change) -> None:

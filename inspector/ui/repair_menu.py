@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from inspector.documents.base import Document
@@ -14,7 +14,7 @@ from inspector.files import write_whole
 from inspector.repair.packing import pack
 from inspector.repair.saving import saved_bytes
 from inspector.session import Change, Session
-from inspector.text import CONTROL, counted
+from inspector.text import CONTROL
 from inspector.ui.dialogs import ask, complain, save_as
 from inspector.ui.progress import Cancelled, run_with_progress
 from inspector.ui.widgets import action
@@ -28,11 +28,11 @@ class RepairMenu(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session, self._workspace = window, session, session.workspace
-        keys, workspace = QKeySequence.StandardKey, session.workspace
-        self._undo = action(self, "&Undo Move", partial(workspace.undo_or_redo, -1), keys.Undo)
+        workspace = session.workspace
+        self._undo = action(self, "&Undo Move", partial(workspace.undo_or_redo, -1), "Ctrl+Z")
         self._redo = action(self, "&Redo Move", partial(workspace.undo_or_redo, 1), "Ctrl+Shift+Z; Ctrl+Y")
         self._pack = action(self, "Auto-&Pack", self._auto_pack, "Ctrl+P")
-        self._save = action(self, "&Save Moves...", self._save_moves, keys.Save)
+        self._save = action(self, "&Save Moves...", self._save_moves, "Ctrl+S")
         self._save_scene = action(self, "Save Sc&ene As...", lambda: self._save_one(self._scene))
         self._root = action(self, "Asset Roo&t...", self._ask_for_root)
         profiles = QMenu("Frame &Buffers", window)
@@ -72,8 +72,9 @@ class RepairMenu(QObject):
         except Cancelled:
             return
         else:
+            names = [each.label for each in workspace.loading.vram.uploads if each.key in moves]
             workspace.move(moves)
-            said = f"Moved {counted(len(moves), 'image or CLUT', 'images and CLUTs')}. {CONTROL}+Z undoes it."
+            said = f"{CONTROL}+Z undoes these moves: {', '.join(names)}"
             self._session.said.emit(said if moves else "Everything is well placed already.")
 
     def offer_a_root(self, opened: list[Document]) -> None:
@@ -124,7 +125,7 @@ class RepairMenu(QObject):
         folder = QFileDialog.getExistingDirectory(self._window, "Save Copies In") if answer == _COPIES else ""
         if answer != _OVERWRITE and not folder:
             return False
-        targets = [Path(folder, each.path.name) if folder else each.path for each in documents]
+        targets = [Path(folder, each.suggested_path.name) if folder else each.path for each in documents]
         try:
             for place, target in enumerate(targets if folder else ()):
                 if target.exists() or target in targets[:place]:
@@ -141,7 +142,11 @@ class RepairMenu(QObject):
         kinds = sorted(_SCENE_KINDS.values(), key=lambda kind: document.path.suffix.lower() not in kind)
         offered = ";;".join(kinds) if isinstance(document, SceneDocument) else "TIM (*.tim)"
         return save_as(
-            self._window, f"Save {document.name}", document.path, offered, partial(self._write, document)
+            self._window,
+            f"Save {document.name}",
+            document.suggested_path,
+            offered,
+            partial(self._write, document),
         )
 
     def _write(self, document: Document, path: Path) -> None:

@@ -6,9 +6,16 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeView,
+)
 
-from inspector.ui.widgets import plain_tip
+from inspector.ui.widgets import local_action, plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -113,6 +120,17 @@ class RowView(QTreeView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or wrapping could flicker
         self.setItemDelegate(_Wrapping(self))
         self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
+
+    def enter_from(self, search: QLineEdit) -> None:
+        """Down or Enter in the box goes on to the first result."""
+
+        def enter() -> None:
+            self.setFocus()
+            if (first := self.model().index(0, 0)).isValid():
+                self.setCurrentIndex(first)
+                self.chosen.emit(first)
+
+        local_action(search, "Go to the Results", enter, "Down; Return; Enter")
 
     def show_row(self, index: QModelIndex) -> None:
         if not index.isValid():

@@ -12,6 +12,7 @@ from resources import RESOURCES
 SELECTION = "#ff9f1a"  # the outline of what is selected, in every picture
 SEVERITY_COLOURS: dict[Severity, str] = {"error": "#e5484d", "warning": "#d99400", "info": "#3e8fe0"}
 _ICON_SIZES = (16, 24, 32, 48, 128)
+_ICON_OPACITIES = {QIcon.Mode.Normal: 1.0, QIcon.Mode.Disabled: 0.3}  # Qt's own greying leaves white bright
 
 
 def role(colour_role: QPalette.ColorRole) -> QColor:
@@ -43,9 +44,11 @@ def _inked_icon(name: str, ink: str) -> QIcon:
     svg = (RESOURCES / "icons" / f"{name}.svg").read_bytes().replace(b"currentColor", ink.encode())
     made = QIcon()
     for size in _ICON_SIZES:
-        pixmap = QPixmap(size, size)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            QSvgRenderer(svg).render(painter)
-        made.addPixmap(pixmap)
+        for mode, opacity in _ICON_OPACITIES.items():
+            pixmap = QPixmap(size, size)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setOpacity(opacity)
+                QSvgRenderer(svg).render(painter)
+            made.addPixmap(pixmap, mode)
     return made

@@ -3,9 +3,17 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction, QFont, QFontDatabase, QKeySequence
-from PySide6.QtWidgets import QLabel, QLineEdit, QSizePolicy, QSlider, QToolBar, QWidget
+from PySide6.QtCore import QEvent, QMargins, QObject, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QAction, QFont, QFontDatabase, QHelpEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QToolBar,
+    QToolTip,
+    QWidget,
+)
 
 from inspector.ui.theme import icon
 
@@ -13,13 +21,31 @@ ARROWS = {"Left": (-1, 0), "Up": (0, -1), "Down": (0, 1), "Right": (1, 0)}
 _ICON_NAME = "icon_name"
 
 
+class _Line(QLabel):
+    """What does not fit ends in an ellipsis, so that a cut-off number is not taken for a whole one."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect().marginsRemoved(QMargins() + self.margin())
+        metrics, mode = self.fontMetrics(), Qt.TextElideMode.ElideRight
+        text = "\n".join(metrics.elidedText(line, mode, room.width()) for line in self.text().split("\n"))
+        flags, ink = self.alignment().value, self.foregroundRole()
+        with QPainter(self) as painter:
+            self.style().drawItemText(painter, room, flags, self.palette(), self.isEnabled(), text, ink)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and not self.toolTip() and self.sizeHint().width() > self.width():
+            QToolTip.showText(event.globalPos(), plain_tip(self.text()), self)
+            return True
+        return super().event(event)
+
+
 def plain_label(text: str = "", wrap: bool = False) -> QLabel:
     """It never reads its text as HTML, and never makes its pane wider."""
-    label = QLabel(text)
+    label = QLabel(text) if wrap else _Line(text)
     label.setTextFormat(Qt.TextFormat.PlainText)
+    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     label.setWordWrap(wrap)
     label.setMargin(3)
-    label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
     return label
 
 
@@ -38,16 +64,13 @@ def action(
     parent: QObject,
     text: str,
     run: Callable[[], object],
-    key: str | QKeySequence.StandardKey | None = None,
+    key: str | None = None,
     icon_name: str | None = None,
 ) -> QAction:
     made = QAction(text, parent)
     made.triggered.connect(lambda: run())
     if key is not None:
-        if isinstance(key, str):
-            made.setShortcuts(QKeySequence.listFromString(key))  # "F10; F11" is either
-        else:
-            made.setShortcuts(key)
+        made.setShortcuts(QKeySequence.listFromString(key))  # "F10; F11" is either
         made.setToolTip(
             f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         )

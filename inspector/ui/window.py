@@ -3,8 +3,8 @@
 from typing import TypeVar, cast
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, QSize, Qt
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMainWindow, QMenu, QWidget
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QMainWindow, QMenuBar, QWidget
 
 from inspector.session import Change, Session
 from inspector.ui.docks import Docks
@@ -14,6 +14,7 @@ from inspector.ui.file_menu import FileMenu, dropped_paths
 from inspector.ui.files import Files
 from inspector.ui.help_menu import help_entries
 from inspector.ui.pane import Pane
+from inspector.ui.pane_menu import PaneMenu
 from inspector.ui.playback import Playback
 from inspector.ui.repair_menu import RepairMenu
 from inspector.ui.stepping import Stepping
@@ -27,6 +28,16 @@ _MENUS = ("File", "Edit", "View", "Debug", "Help")
 _GEOMETRY, _LAYOUT = "window/geometry", "window/layout"
 _SCREEN_SHARE = 0.9
 _SMALL_SCREEN = QSize(1366, 768)
+
+
+class _MenuBar(QMenuBar):
+    def event(self, event: QEvent) -> bool:
+        """While a menu is open, arrows and letters are for it, and are not the shortcuts of its entries."""
+        is_offered = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if is_offered and not cast(QKeyEvent, event).modifiers() & Qt.KeyboardModifier.AltModifier:
+            event.accept()
+            return True
+        return super().event(event)
 
 
 class Window(QMainWindow):
@@ -71,9 +82,7 @@ class Window(QMainWindow):
         return value if isinstance(value, QByteArray) else QByteArray()
 
     def _add_menus(self) -> None:
-        self.menuBar().setNativeMenuBar(False)  # macOS's own would fire a pane's keys in every pane
-        panes = QMenu("&Panes", self)
-        panes.addActions([dock.toggleViewAction() for dock in self.docks.docks.values()])
+        self.setMenuBar(_MenuBar(nativeMenuBar=False))  # macOS's own would fire a pane's keys in every pane
         groups: dict[str, list[list[QAction]]] = {name: [] for name in _MENUS}
         groups["File"] += self.file_menu.groups
         for name, entries in self.repair_menu.menus.items():
@@ -86,7 +95,9 @@ class Window(QMainWindow):
             for name, actions in pane.menus().items():
                 groups[name].append(list(actions))
         groups["File"] += [[action(self, "&Quit", self.close, "Ctrl+Q")]]
-        groups["View"] += [[panes.menuAction(), action(self, "&Reset Layout", self._reset_layout)]]
+        groups["View"] += [
+            [PaneMenu(self, self.docks).menuAction(), action(self, "&Reset Layout", self._reset_layout)]
+        ]
         groups["Help"] += [help_entries(self)]
         for name in _MENUS:
             menu = self.menuBar().addMenu(f"&{name}")

@@ -108,12 +108,16 @@ class CallsPane(Pane):
         super().__init__(session)
         self._steps = _Steps(session)
         self.search = search_box("Search", self._search)
-        self.table = RowView(self._steps, [6, 4, None, 7])
+        self.table = RowView(self._steps, [6, 4, None, 6])
         self.table.chosen.connect(lambda index: self._go_to(self._steps.positions[index.row()]))
+        self.table.enter_from(self.search)
+        self.setFocusProxy(self.table)
         self.slider = Slider("Step through the calls", self._go_to)
         self.effect = plain_label(wrap=True)
         self.effect.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.effect.setFixedHeight(self.fontMetrics().lineSpacing() * _EFFECT_LINES + 4)
+        self.effect.setFixedHeight(
+            self.fontMetrics().lineSpacing() * _EFFECT_LINES + 2 * self.effect.margin()
+        )
         self._muting = [
             action(self, "&Mute", partial(mute_selection, session), "U"),
             action(self, "S&olo", partial(solo_selection, session), "Shift+U"),
@@ -136,7 +140,7 @@ class CallsPane(Pane):
     def menus(self) -> Mapping[str, Sequence[QAction]]:
         return {
             "Debug": self._muting,
-            "Edit": [action(self, "Search the &Calls", self.search.setFocus, "Ctrl+K")],
+            "Edit": [action(self, "Search the &Calls", partial(self.come_forward, self.search), "Ctrl+K")],
         }
 
     def refresh(self, changes: Change) -> None:
@@ -164,8 +168,8 @@ class CallsPane(Pane):
         focus, uploads = self.session.focus, self.session.workspace.loading.vram.uploads
         if focus.calls:
             return Step(Phase.CALL, focus.calls.start)
-        if focus.rect and focus.upload in uploads:
-            return Step(Phase.LOAD, uploads.index(focus.upload))
+        if focus.rect and focus.culprit in uploads:
+            return Step(Phase.LOAD, uploads.index(focus.culprit))
         return self.session.step if self.session.step.phase in (Phase.MAP, Phase.SCAN) else None
 
     def _go_to(self, position: int) -> None:

@@ -7,15 +7,22 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox
 
+from gpu.vram import Mask
 from inspector.debugging.focus import Focus
 from inspector.explain.depth import depth_sum, why_in_front
-from inspector.explain.fates import FATE_NAMES, reasons, totals
+from inspector.explain.fates import FATE_NAMES, is_unusual, reasons, totals
 from inspector.libhmd.capture import Capture, Fate, Indices
 from inspector.session import Change, Session
 from inspector.text import Section
 from inspector.ui.pane import Pane
 from inspector.ui.report import Report
 from inspector.ui.widgets import action, strip, switch
+
+
+def _dropped(fates: Indices) -> Mask:
+    """Back faces count only if nothing else was lost."""
+    unusual = is_unusual(fates)
+    return unusual if unusual.any() else fates != Fate.EMITTED
 
 
 class FatePane(Pane):
@@ -59,7 +66,7 @@ class FatePane(Pane):
 
     def _list_fates(self, fates: Indices) -> None:
         counts = np.bincount(fates, minlength=len(Fate))
-        choices: list[tuple[str, int | None]] = [(f"dropped ({len(fates) - counts[Fate.EMITTED]:,})", None)]
+        choices: list[tuple[str, int | None]] = [(f"dropped ({_dropped(fates).sum():,})", None)]
         choices += [(f"{FATE_NAMES[fate]} ({counts[fate]:,})", int(fate)) for fate in Fate if counts[fate]]
         if [text for text, _ in choices] != [self.wanted.itemText(i) for i in range(self.wanted.count())]:
             with QSignalBlocker(self.wanted):
@@ -109,7 +116,7 @@ class FatePane(Pane):
     def _select_next(self) -> None:
         if frame := self.session.frame:
             fate, after = self.wanted.currentData(), self.session.focus.polygon
-            rows = np.flatnonzero(frame.fates != Fate.EMITTED if fate is None else frame.fates == fate)
+            rows = np.flatnonzero(_dropped(frame.fates) if fate is None else frame.fates == fate)
             if len(rows):
                 row = rows[np.searchsorted(rows, -1 if after is None else after, side="right") % len(rows)]
                 self.session.select(self.session.links.polygons((int(row),)))

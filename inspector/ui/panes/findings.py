@@ -1,19 +1,23 @@
 """What is wrong, worst first. A click goes to the place."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 
 from inspector.checks.catalogue import SEVERITIES
 from inspector.debugging.focus import Focus
+from inspector.explain.fates import is_unusual, totals
 from inspector.findings import Finding
 from inspector.session import Change, Session
 from inspector.text import counted, printable
 from inspector.ui.pane import Pane
 from inspector.ui.tables import ROOT, Index, Rows, RowView
 from inspector.ui.theme import icon
-from inspector.ui.widgets import plain_label
+from inspector.ui.widgets import action, plain_label
 
 
 class _Findings(Rows):
@@ -62,6 +66,14 @@ class FindingsPane(Pane):
         self.advice.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.column.addWidget(self.table, 1)
         self.column.addWidget(self.advice)
+        self._moves = [
+            action(self, "Next Fi&nding", partial(self._go_on, 1), "F2"),
+            action(self, "Previous Finding", partial(self._go_on, -1), "Shift+F2"),
+        ]
+        self.enable_when(lambda: session.findings, *self._moves)
+
+    def menus(self) -> Mapping[str, Sequence[QAction]]:
+        return {"Debug": self._moves}
 
     def why_empty(self) -> str | None:
         if self.session.findings:
@@ -70,6 +82,8 @@ class FindingsPane(Pane):
             each.has_shape and not each.examination for each in self.session.workspace.stored.all_documents
         ):
             return "Nothing wrong so far. The normals have not been examined."
+        if (frame := self.session.frame) and (lost := totals(frame.fates[is_unusual(frame.fates)])):
+            return f"The file has no fault, but this view loses polygons: {lost}. F4 goes to each."
         return "Nothing wrong was found." if self.session.workspace.documents else "Faults are listed here."
 
     def explains(self, focus: Focus) -> bool:
@@ -87,3 +101,8 @@ class FindingsPane(Pane):
 
     def _choose(self, finding: Finding) -> None:
         self.session.select(self.session.links.finding(finding))
+
+    def _go_on(self, direction: int) -> None:
+        findings, chosen = self.session.findings, self.session.focus.finding
+        row = findings.index(chosen) + direction if chosen and chosen in findings else min(0, direction)
+        self._choose(findings[row % len(findings)])

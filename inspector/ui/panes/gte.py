@@ -20,6 +20,8 @@ class GtePane(Pane):
     def why_empty(self) -> str | None:
         if self.session.capture and self.session.focus.calls:
             return None
+        if self.session.workspace.documents and not self.session.model:
+            return "Only an HMD's drivers run GTE commands."
         return "Select a polygon for its GTE commands, or a call for its matrices."
 
     def refresh(self, changes: Change) -> None:

@@ -98,7 +98,7 @@ class PoolPane(Pane):
         if changes & Change.DOCUMENTS:
             with self._slots.resetting():
                 self._slots.textures = self.session.workspace.loading.slots
-        textures, upload = self._slots.textures, self.session.focus.upload
+        textures, upload = self._slots.textures, self.session.focus.culprit
         self.summary.setText(f"{len(textures)} of {POOL_SLOTS} slots. Where they differ: engine ≠ GPU.")
         is_pooled = upload is not None and upload.texture in textures
         self.table.show_row(

@@ -114,5 +114,5 @@ class SetupPane(Pane):
 
     def _save(self) -> None:
         if model := self.session.model:
-            suggestion = model.path.with_suffix(".setup.json")
+            suggestion = model.suggested_path.with_suffix(".setup.json")
             save_as(self, "Save Setup As", suggestion, "Setup (*.json)", self.session.workspace.save_setup)

@@ -20,6 +20,7 @@ from inspector.ui.widgets import action, plain_label, search_box
 
 _MOST_MATCHES = 5000
 _FEW_ROWS = 8
+_INVITATION = "Open or drop an HMD, a TIM, a scene, a level, a dump or a disc image."
 
 
 class _Nodes(Rows):
@@ -103,6 +104,8 @@ class StructurePane(Pane):
         self.tree = RowView(self._nodes, [None], is_tree=True)
         self.tree.setHeaderHidden(True)
         self.tree.chosen.connect(self._choose)
+        self.tree.enter_from(self.filter)
+        self.setFocusProxy(self.tree)
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tree.customContextMenuRequested.connect(self._offer_menu)
         self.column.addWidget(self.filter)
@@ -112,10 +115,12 @@ class StructurePane(Pane):
         self.column.addWidget(self.path)
 
     def why_empty(self) -> str | None:
-        return None if self.session.workspace.documents else "Open or drop an HMD, a TIM or a scene."
+        return None if self.session.workspace.documents else _INVITATION
 
     def menus(self) -> Mapping[str, Sequence[QAction]]:
-        return {"Edit": [action(self, "Fi&lter the Structure", self.filter.setFocus, "Ctrl+L")]}
+        return {
+            "Edit": [action(self, "Fi&lter the Structure", partial(self.come_forward, self.filter), "Ctrl+L")]
+        }
 
     def refresh(self, changes: Change) -> None:
         documents, node = self.session.workspace.loading.all_documents, self.session.focus.node

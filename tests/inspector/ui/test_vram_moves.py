@@ -56,6 +56,7 @@ def test_a_buried_clut_is_dragged_clear_with_live_findings_and_one_undo(open_pan
     pane = open_pane(a=samples.tim(), b=samples.tim((700, 0), colour=GREEN))
     session = pane.session
     session.select(session.links.finding(session.findings[0]))
+    session.select(session.links.upload(session.findings[0].uploads[0]))
     view = pane.map.to_screen
     drag(pane, (4.5, 480.5), (22.5, 484.5), lets_go=False)
     assert not session.findings

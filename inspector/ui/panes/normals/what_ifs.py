@@ -97,7 +97,7 @@ class WhatIfs(QObject):
     def _save(self) -> None:
         workspace = self._session.workspace
         assert workspace.shown
-        source, copy = workspace.shown.path, repaired_copy(workspace.shown)
+        source, copy = workspace.shown.suggested_path, repaired_copy(workspace.shown)
 
         def write(path: Path) -> None:
             write_whole(path, copy, workspace.inputs)

@@ -18,6 +18,11 @@ from inspector.ui.report import Report
 from inspector.ui.tables import RowView
 from inspector.ui.widgets import ARROWS, local_action, plain_label, plain_tip, strip
 
+_HOLE = (
+    "Should a polygon be here?",
+    ["F4 goes to each dropped polygon and says why. Free mode (2) shows them as ghosts that can be clicked."],
+)
+
 
 class PixelPane(Pane):
     title = "Pixel"
@@ -58,6 +63,8 @@ class PixelPane(Pane):
         self.to_clut = self._local_action(
             "Go to the &CLUT Entry", "CLUT", partial(self._go_to_cell, 1), "Shift+T"
         )
+        for each in (self.to_texel, self.to_clut):  # wanted just after a click in the view
+            each.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.table.addActions([self.to_step, self.to_texel, self.to_clut])
         self._enable_actions()
@@ -75,6 +82,8 @@ class PixelPane(Pane):
         return focus.pixel is not None
 
     def why_empty(self) -> str | None:
+        if self.session.shape and not self.session.model:
+            return "Only what the console draws has a pixel history: a model or a GPU dump."
         return None if self._pixel else "Click a pixel in the View to see every packet that covered it."
 
     def set_watched(self, is_watched: bool) -> None:
@@ -110,7 +119,8 @@ class PixelPane(Pane):
         rows_height = len(self.rows.entries) * self.table.sizeHintForRow(0)
         self.table.setMaximumHeight(self.table.header().sizeHint().height() + rows_height)
         self.table.show_row(self.rows.index(row, 0))
-        self.report.show_sections(history.sections(self._entry))
+        is_hole = self.session.model is not None and not history.entries
+        self.report.show_sections([*history.sections(self._entry), *([_HOLE] if is_hole else [])])
 
     @property
     def _entry(self) -> Entry | None:

@@ -100,6 +100,13 @@ class Canvas(pg.GraphicsView):  # type: ignore[misc]
             corner = area.center() - room.center() / zoom
             self._box.setRange(QRectF(corner, QRectF(self.rect()).size() / zoom), padding=0)
 
+    def reveal(self, rect: Rect) -> None:
+        """If it is out of sight, pan to it."""
+        seen, wanted = self._box.viewRect(), QRectF(*rect)
+        if not seen.contains(wanted.center()):
+            self._let_go()
+            self._box.translateBy(wanted.center() - seen.center())
+
     def _let_go(self) -> None:
         self._framed = None
 

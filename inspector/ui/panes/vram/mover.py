@@ -178,7 +178,7 @@ class Mover(QObject):
         self._say("")
 
     def _nudge(self, across: int, down: int) -> None:
-        session, upload = self._session, self._session.focus.upload
+        session, upload = self._session, self._session.focus.culprit
         if upload is None or not upload.texture.is_movable:
             self._say(_FIXED if upload else "Select a texture or a CLUT to move it")
             return
@@ -188,6 +188,7 @@ class Mover(QObject):
             return
         session.select(session.links.upload(upload))
         session.workspace.move({upload.key: (x, y)})
+        self._map.reveal(upload.rect._replace(x=x, y=y))
         self._say(f"({x}, {y}){SEPARATOR}{upload.label}")
 
     def _say(self, remark: str) -> None:

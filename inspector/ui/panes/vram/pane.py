@@ -8,6 +8,8 @@ from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QHelpEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter, QToolButton, QToolTip, QVBoxLayout, QWidget
 
+from inspector.debugging.focus import Focus
+from inspector.documents.tim import TimDocument
 from inspector.findings import Finding
 from inspector.playing.steps import Phase
 from inspector.session import Change, Session
@@ -61,6 +63,7 @@ class VramPane(Pane):
         self._finding: Finding | None = None
         self._summary = ""
         self._lay_out()
+        self.setFocusProxy(self.map)
         self._mover.remarked.connect(self._show_readout)
         self.map.viewport().installEventFilter(self)
         self.map.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -97,6 +100,9 @@ class VramPane(Pane):
 
     def why_empty(self) -> str | None:
         return None if self.session.workspace.documents else "Open a texture, a scene or a model to see VRAM."
+
+    def explains(self, focus: Focus) -> bool:
+        return isinstance(focus.document, TimDocument) or bool(focus.finding and focus.finding.uploads)
 
     def refresh(self, changes: Change) -> None:
         session, moment = self.session, self.session.moment

@@ -8,6 +8,7 @@ import numpy as np
 from formats.tim import split_palettes
 from gpu.vram import (
     CELL_BITS,
+    CLUT_ALIGNMENT,
     Cells,
     Mask,
     Pixels,
@@ -163,12 +164,15 @@ def _texture_sample(texture: Texture, session: Session, focus: Focus) -> Sample:
     vram = session.moment.vram if claimed else loaded.cells
     rect = texture.pixels.rect if texture.pixels else _NOWHERE
     clut = texture.clut.rect if texture.clut and loaded.has_loaded(texture.clut) else None
+    is_shifted = finding is not None and finding.code == "clut-misaligned"
+    if clut and is_shifted:  # a clut word cannot say the low bits of x
+        clut = clut.moved(-(clut.x % CLUT_ALIGNMENT), 0)
     palettes = split_palettes(fetch(vram, clut) if clut else None, texture.depth)
     note = ", ".join(filter(None, [_trouble(texture, loaded, is_clut) for is_clut in (False, True)]))
     sample = Sample(texture.name, rect, texture.depth, fetch(vram, rect), palettes, note, clut=clut)
     if not (rect.area and loaded.has_loaded(texture.pixels)):
         return sample
-    if overlap or any(_is_overwritten(upload.block, loaded) for upload in texture.uploads):
+    if overlap or is_shifted or any(_is_overwritten(upload.block, loaded) for upload in texture.uploads):
         return replace(sample, damage=_damage(texture, clut, claimed))
     return replace(sample, as_used=loaded.as_used(texture) if texture.is_indexed else None)
 
