@@ -99,6 +99,11 @@ class Records:
                 yield Field(name, range(start, start + kind.itemsize), value, tag)
 
 
+def require_at_most(data: bytes, limit: int) -> None:
+    if len(data) > limit:
+        raise FormatError(f"it has {len(data):,} bytes; the limit is {limit >> 20} MB", 0)
+
+
 def read(data: bytes, offset: int, record: Layout, what: str) -> dict[str, Any]:
     """One record's fields as Python values, which cannot wrap in arithmetic."""
     place = Records(offset, record)

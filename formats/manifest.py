@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from formats.layout import FormatError, Records, layout
+from formats.layout import FormatError, Records, layout, require_at_most
 from formats.scenebin import (
     AUTO,
     CURRENT_VERSION,
@@ -16,6 +16,7 @@ from formats.scenebin import (
     Scene,
 )
 
+MAX_SIZE = 16 << 20
 _HIGHEST = {"x": 1023, "y": 511, "clut_x": 1023, "clut_y": 511, "flags": 1}
 _SNIFFED_BYTES = 1 << 16
 _QUOTED_CHARACTERS = 40
@@ -30,6 +31,7 @@ def looks_like_manifest(data: bytes) -> bool:
 
 
 def read_manifest(data: bytes) -> Scene:
+    require_at_most(data, MAX_SIZE)
     entries = []
     for number, record, words in _statements(data):
         try:

@@ -20,10 +20,12 @@ from formats.layout import (
     meaning,
     pack,
     read,
+    require_at_most,
 )
 
 MAGIC = b"MESHBIN"
 VERSIONS = (1, 2, 3)
+MAX_SIZE = 16 << 20
 UNUSED = -1  # as an index
 MAX_FACES, MAX_BONES = 999, 15  # the engine's limits
 
@@ -85,6 +87,7 @@ def has_signature(data: bytes) -> bool:
 
 
 def read_meshbin(data: bytes) -> Meshbin:
+    require_at_most(data, MAX_SIZE)
     if has_signature(data):
         return _checked(_read_with_header(data))
     for uv, ending in ((UV, ("box", _BOX)), (_WIDE_UV, ("padding", _COUNT))):

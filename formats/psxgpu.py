@@ -15,6 +15,7 @@ MAGIC = b"PSXGPUDUMPv"
 MAX_SIZE = 512 << 20
 MAX_PACKETS = 1 << 24
 MAX_FRAMES = 1 << 17
+MAX_FRAME_WORDS = 1 << 22  # as many as fill VRAM 16 times
 
 GP0, GP1, SYNC, START, GPU_VERSION = 0x00, 0x01, 0x02, 0x05, 0x06
 _TEXTS = {0x10: "game", 0x11: "video", 0x12: "comment"}
@@ -88,6 +89,9 @@ def read_gpu_dump(data: bytes) -> GpuDump:
         raise FormatError(f"its version is {signature[1].decode()}, and only version 1 is known")
     dump = GpuDump(data, signature.end())
     _read_packets(dump)
+    ends = [0, *(mark.position for mark in (dump.start, *dump.syncs) if mark), dump.word_count]
+    if np.diff(ends).max() > MAX_FRAME_WORDS:
+        raise FormatError(f"a frame has more than the limit of {MAX_FRAME_WORDS:,} GP0 words")
     return dump
 
 

@@ -8,7 +8,7 @@ from formats.hmd import layouts
 from formats.hmd.layouts import FLAG_BIT
 from formats.hmd.model import Header, Hmd, Image, Primitive, PrimitiveSet
 from formats.hmd.type_word import IMAGE, IMAGE_WITH_CLUT, Category, TypeWord
-from formats.layout import U32, WORD, Fault, FormatError, Records, read
+from formats.layout import U32, WORD, Fault, FormatError, Records, read, require_at_most
 
 MAX_SIZE = 16 << 20  # the console has 2 MB
 MAX_BLOCKS = 8192
@@ -49,8 +49,7 @@ class _Reader:
             raise FormatError(f"a table of {block_count:,} blocks does not fit its {len(self.data):,} bytes")
         if block_count > MAX_BLOCKS:
             raise FormatError(f"it has {block_count:,} blocks; the limit is {MAX_BLOCKS:,}")
-        if len(self.data) > MAX_SIZE:
-            raise FormatError(f"it has {len(self.data):,} bytes; the limit is {MAX_SIZE >> 20} MB")
+        require_at_most(self.data, MAX_SIZE)
         if version != layouts.VERSION:
             self.report("version", f"has version {version:#x}, not {layouts.VERSION:#x}", 0)
         if map_flag & 1:

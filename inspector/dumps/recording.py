@@ -19,6 +19,7 @@ from inspector.playing.gp0_commands import Commands, latest
 _SNAPSHOT_WORDS = 3 + VRAM_WIDTH * VRAM_HEIGHT // 2
 _SETTINGS_AT_RESET = np.arange(gp0.DRAW_MODE, gp0.MASK_SETTING + 1, dtype=np.uint32) << gp0.OPCODE_SHIFT
 _NO_MASK = _SETTINGS_AT_RESET[-1:]
+_LONGEST_WAIT = 8  # frames, for the end of a command; each reads it again. Then it is sent as it is
 _PRIMITIVES = (gp0.POLYGON, gp0.LINE, gp0.RECTANGLE)
 
 
@@ -97,7 +98,7 @@ class Recording:
 
     def restoring(self) -> tuple[gp0.Words, Carry]:
         """What comes before the first frame. The snapshot is exact, whatever mask was set before it."""
-        sent = self._read(Carry(), Mark(0, 0), self.marks[0], is_last=False)
+        sent = self._read(Carry(), Mark(0, 0), self.marks[0], takes_all=False)
         places = np.flatnonzero(sent.positions == self._snapshot.start).tolist() if self._snapshot else []
         if not places:
             return sent.words, sent.carry
@@ -107,15 +108,17 @@ class Recording:
         return np.concatenate([before, _NO_MASK, snapshot, masks[-1:], after]), sent.carry
 
     def frame(self, number: int, carry: Carry) -> Sent:
-        return self._read(carry, self.marks[number], self.marks[number + 1], number == len(self) - 1)
+        is_overdue = number >= _LONGEST_WAIT and carry.position < self.marks[number - _LONGEST_WAIT].position
+        takes_all = is_overdue or number == len(self) - 1
+        return self._read(carry, self.marks[number], self.marks[number + 1], takes_all)
 
-    def _read(self, carry: Carry, start: Mark, stop: Mark, is_last: bool) -> Sent:
+    def _read(self, carry: Carry, start: Mark, stop: Mark, takes_all: bool) -> Sent:
         first, last = (bisect_left(self._control_offsets, mark.offset) for mark in (start, stop))
         resets = [each for each in self.dump.controls[first:last] if command_of(each[1]) <= RESET_COMMANDS]
         words, positions, position = [], [], carry.position
         for mark, control in [*resets, (stop, None)]:  # a reset drops a command that is under way
             own = self.dump.words(position, mark.position)
-            whole = len(own) if is_last and control is None else _whole_length(own)
+            whole = len(own) if takes_all and control is None else _whole_length(own)
             extra = _SETTINGS_AT_RESET if control is not None and command_of(control) == RESET else own[:0]
             words += [own[:whole], extra]
             positions += [np.arange(position, position + whole), np.full(len(extra), NONE)]

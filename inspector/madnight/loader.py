@@ -23,6 +23,7 @@ from inspector.vram.textures import Block, Place, Texture, tim_block
 
 POOL_SLOTS = 32
 MAX_QUEUED_ENTRIES = 1 << 17
+MAX_DEPTH = 256
 
 D = TypeVar("D", bound=Document)
 Pool = dict[str, Placement]  # the names that hold the engine's slots, with their numbers as written
@@ -118,8 +119,10 @@ class _Loader:
         return document
 
     def include(self, item: _Queued, path: Path) -> None:
-        if any(path.resolve() == ancestor.real_path for ancestor in item.ancestors):
+        if path.resolve() in (ancestor.real_path for ancestor in item.ancestors):
             self.report(item, "scene-cycle", "is already being loaded, so loading would never end")
+        elif len(item.ancestors) == MAX_DEPTH:
+            self.report(item, "scene-limit", f"would pass the limit of {MAX_DEPTH} nested scenes")
         elif self.queued > MAX_QUEUED_ENTRIES:
             self.report(item, "scene-limit", f"would pass the limit of {MAX_QUEUED_ENTRIES:,} entries")
             self.queue.clear()
@@ -143,9 +146,8 @@ class _Loader:
         forces_stp = not placement.flags & KEEP_STP
         clut = _placed(image.clut, placement.clut_x, placement.clut_y, forces_stp) if image.clut else None
         pixels = None
-        if (
-            image.pixels.cells.size and image.pixels.length > tim.BLOCK.itemsize
-        ):  # or else only the CLUT loads
+        has_pixels = image.pixels.cells.size and image.pixels.length > tim.BLOCK.itemsize
+        if has_pixels:  # or else only the CLUT loads
             pixels = _placed(
                 image.pixels, placement.x, placement.y, forces_stp and image.flags & 3 == tim.MODE_16_BIT
             )

@@ -8,6 +8,7 @@ from pathlib import Path
 from inspector.errors import InspectorError
 from inspector.files import read_file
 
+_LARGEST_TOC = 16 << 20
 _TOC_PLACES = ("toc.json", "cdrom/toc.json")
 
 
@@ -36,7 +37,7 @@ class Resolver:
     def _read_toc(self, toc: Path) -> dict[str, Path]:
         self._tocs.add(toc)
         try:
-            files = json.loads(read_file(toc))["files"]
+            files = json.loads(read_file(toc, _LARGEST_TOC))["files"]
             return {str(item.get("name", item["path"])): toc.parent / item["path"] for item in files}
         except (InspectorError, ValueError, RecursionError, LookupError, TypeError, AttributeError) as error:
             self.problems.append(f"{toc} is not a usable table of contents: {error}")

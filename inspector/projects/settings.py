@@ -18,6 +18,7 @@ from inspector.projects.typed_toml import Table, read_toml
 from inspector.vram.profiles import NO_PROFILE, PROFILES, Area, Profile
 
 FILE_NAME = "psx-inspector.toml"
+MAX_SIZE = 1 << 20
 _WAIVED = f"To have it count again, take its waiver out of {FILE_NAME}."
 _FRAME_BUFFER, _RESERVED = "framebuffer-overlap", "reserved-overlap"
 
@@ -99,7 +100,7 @@ def project_file_of(path: Path) -> Path | None:
 
 
 def read_project(path: Path | None) -> Project:
-    return _parse(path, read_file(path)) if path else Project()
+    return _parse(path, read_file(path, MAX_SIZE)) if path else Project()
 
 
 @lru_cache(maxsize=16)  # `check` asks once for every asset

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from formats.hmd.reader import MAX_SIZE
-from formats.layout import FormatError
+from formats.layout import FormatError, require_at_most
 from gte.matrix import Transform
 from inspector.libhmd.motion.track import STATE
 from inspector.libhmd.setup import (
@@ -22,6 +22,7 @@ from inspector.libhmd.setup import (
     Setup,
 )
 
+_LARGEST_FILE = 16 << 20
 MAX_FRAMES = 1_000_000
 _MOST_WEIGHTS = _MOST_WATCHED = 1024
 # These are written only if they are not at their defaults.
@@ -134,6 +135,7 @@ def looks_like_setup(data: bytes) -> bool:
 
 def read_setup(data: bytes) -> tuple[str, Setup]:
     """The model's path, relative to the setup file, and the rest."""
+    require_at_most(data, _LARGEST_FILE)
     try:
         document = json.loads(
             data, object_pairs_hook=lambda pairs: {key.lower(): item for key, item in pairs}

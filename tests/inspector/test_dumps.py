@@ -11,6 +11,7 @@ from gpu import Gpu
 from gpu.vram import STP_BIT, Rect, blank_vram
 from inspector.documents.registry import read_document
 from inspector.dumps.player import DumpPlayer
+from inspector.dumps.recording import Recording
 from inspector.errors import InspectorError
 from inspector.playing import snapshots
 from inspector.workspace import Workspace
@@ -298,3 +299,12 @@ def test_streams_that_follow_each_other_are_all_read(method):
     assert (
         compression.decompressed(method, compress(first) + compress(b"second"), 1 << 20) == first + b"second"
     )
+
+
+def test_a_command_that_never_ends_is_not_read_again_for_every_frame():
+    polyline = gp0(0x4800_00FF, 0, 5)
+    recording = Recording(psxgpu.read_gpu_dump(gpu_dump(polyline, *[gp0(0x4800_0001)] * 100)))
+    _, carry = recording.restoring()
+    for number in range(len(recording)):
+        carry = recording.frame(number, carry).carry
+        assert recording.marks[number + 1].position - carry.position < 20
