@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from statistics import median
 from typing import ParamSpec, TypeVar
 
@@ -12,6 +13,7 @@ R = TypeVar("R")
 
 Measure = Callable[[], float]
 MEGABYTE = 1 << 20
+_STATUS = Path("/proc/self/status")
 
 
 class Unavailable(Exception):
@@ -36,6 +38,14 @@ def interleaved(runs: int, *measures: Measure) -> list[float]:
 def in_child(run: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
     with ProcessPoolExecutor(1, get_context("spawn")) as child:
         return child.submit(run, *args, **kwargs).result()
+
+
+def memory(field: str) -> float:
+    """In megabytes: VmRSS is the process's present size, and VmHWM its greatest."""
+    if not _STATUS.is_file():
+        raise Unavailable("memory is read from Linux's /proc")
+    line = next(each for each in _STATUS.read_text().splitlines() if each.startswith(field))
+    return int(line.split()[1]) / 1024
 
 
 def report(name: str, figure: float, most: float | None = None, detail: str = "") -> None:

@@ -1,14 +1,12 @@
 """Scanning a full disc, over the time to read it and take its SHA-256."""
 
 import hashlib
-import resource
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measuring import MEGABYTE, in_child, interleaved, report, report_times, timed
+from benchmarks.measuring import in_child, interleaved, memory, report, report_times, timed
 from formats.disc import FRAMINGS, SECTOR
 from formats.tim import write_tim
 from inspector.scan.search import Hit, scan
@@ -16,7 +14,6 @@ from inspector.scan.search import Hit, scan
 IMAGE_SIZE, MOST_MEGABYTES, MOST_RATIO = 650 << 20, 300, 3
 _RUNS, _SECTORS_PER_PART, _TIMS_PER_PART = 3, 2048, 6
 _START = b"\0" + b"\xff" * 10 + b"\0\0\2\0\2"  # the sync pattern, a time, and mode 2
-_PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _MODEL = Path(__file__).parents[1] / "resources" / "demos" / "figure.hmd"  # large, and animated
 MODELS, MANY_MODELS = 30, 140  # 30 take longer to parse than all of Sony's samples together
 
@@ -50,8 +47,7 @@ def _measure(name: str, path: Path, assets: int) -> None:
 
     scanned, hashed = interleaved(_RUNS, timed(scan_it), timed(hash_it))
     report_times(f"{name}: time", scanned, hashed, MOST_RATIO)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * _PEAK_UNIT
-    report(f"{name}: peak memory, MB", peak / MEGABYTE, MOST_MEGABYTES)
+    report(f"{name}: peak memory, MB", memory("VmHWM"), MOST_MEGABYTES)
 
 
 def main() -> None:

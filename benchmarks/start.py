@@ -12,7 +12,7 @@ from benchmarks.measuring import Unavailable, interleaved, report, report_times,
 from inspector import kernels
 
 MOST_RATIO, MOST_COMPILING_SECONDS = 2.5, 60
-_RUNS, _COMPILES, _PATIENCE_SECONDS = 7, 3, 300
+_RUNS, _COMPILES, _PATIENCE_SECONDS = 9, 3, 300
 _IMPORTS = "import os, PySide6.QtWidgets, pyqtgraph, OpenGL.GL, numba; os._exit(0)"
 _HAS_OPENGL = """
 from PySide6.QtGui import QGuiApplication
@@ -41,13 +41,16 @@ def _python(home: Path, cache: int, *words: str) -> None:
     )
 
 
+def require_opengl() -> None:
+    """Asked in a child, since Qt ends a process that has no display."""
+    if subprocess.call([sys.executable, "-c", _HAS_OPENGL], stderr=subprocess.DEVNULL):
+        raise Unavailable("there is no display with OpenGL 3.3: try xvfb-run")
+
+
 def main() -> None:
+    require_opengl()
     with tempfile.TemporaryDirectory() as folder:
         python = partial(_python, Path(folder))
-        try:
-            python(0, "-c", _HAS_OPENGL)
-        except subprocess.CalledProcessError:
-            raise Unavailable("there is no display with OpenGL 3.3: try xvfb-run") from None
         compiles = (timed(partial(python, cache, "-m", kernels.__name__))() for cache in range(_COMPILES))
         report("the cold compile, s", median(compiles), MOST_COMPILING_SECONDS)
         picture, imports = interleaved(

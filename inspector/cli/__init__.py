@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import os
 import sys
@@ -91,6 +92,7 @@ def _run_window(words: list[str]) -> int:
             f"{words[0]}: there is no such command or file.{guesses} --help lists the commands"
         )
     use_cache()
+    gc.disable()  # until the first files are open: imports make many objects, and no garbage
     try:
         from inspector.ui.application import run
     except ImportError as error:  # Qt links to libraries of the system's

@@ -1,12 +1,13 @@
 """Start the window."""
 
+import gc
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QSettings, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QSettings, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
@@ -68,5 +69,13 @@ def run(paths: Sequence[Path], drivers: Path | None, kind: type[Document] | None
     window.show_as_saved()
     if not session.can_draw:
         application.aboutToQuit.connect(Compiling(window, session).stop)
-    window.files.open_soon(paths or [FIRST_DEMO], *((kind, offset) if paths else ()))
+    gc.freeze()  # so that later collections need not visit the libraries
+
+    def open_first() -> None:
+        try:
+            window.files.open(paths or [FIRST_DEMO], *((kind, offset) if paths else ()))
+        finally:
+            gc.enable()
+
+    QTimer.singleShot(0, open_first)
     return application.exec()

@@ -1,5 +1,6 @@
 """Opening, watching and closing files for the window, however they were chosen."""
 
+import gc
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -139,11 +140,9 @@ class Files(QObject):
         document.prepare()
         return document
 
-    def open_soon(
-        self, paths: Sequence[Path], kind: type[Document] | None = None, offset: int | None = None
-    ) -> None:
+    def open_soon(self, paths: Sequence[Path]) -> None:
         """After the present event, so that whoever sent it is not kept waiting."""
-        QTimer.singleShot(0, self, partial(self.open, paths, kind, offset))
+        QTimer.singleShot(0, self, partial(self.open, paths))
 
     def close(self, documents: list[Document]) -> bool:
         may_close = self._repairs.may_close(documents)
@@ -151,6 +150,7 @@ class Files(QObject):
             paths, workspace = {each.real_path for each in documents}, self._session.workspace
             # By path, since they may have been read again while the question was open.
             workspace.close(*(each for each in workspace.documents if each.real_path in paths))
+            QTimer.singleShot(0, self, gc.collect)  # their trees are cycles, which would be freed late
         return may_close
 
     def close_all(self) -> bool:

@@ -97,13 +97,12 @@ class LoadedVram:
         """Each cell as polygons read it, or else in its texture's first palette, SUBCELLS columns wide."""
         depths = [CELL_BITS if upload.is_clut else upload.texture.depth for upload in self.uploads]
         depth_of_cell = np.array([*depths, CELL_BITS], np.uint8)[self.owners]  # NOBODY takes the last
-        colours = np.repeat(self.cells[..., None], SUBCELLS, axis=2)
+        picture = np.repeat(to_rgba(self.cells).view(np.uint32), SUBCELLS, axis=2)[..., None].view(np.uint8)
         for depth in {4, 8}.intersection(depths):
             where = depth_of_cell == depth
             indices = palette_indices(self.cells[where][:, None], depth)
             texels = self._first_palettes(depth)[self.owners[where][:, None], indices]
-            colours[where] = np.repeat(texels, SUBCELLS * depth // CELL_BITS, axis=1)
-        picture = to_rgba(colours)
+            picture[where] = np.repeat(to_rgba(texels), SUBCELLS * depth // CELL_BITS, axis=1)
         for index in np.unique(self.owners[depth_of_cell == TRUE_COLOUR]).tolist():
             self._paint_true_colour(picture, index)
         for cells, used in self._used_colours:
