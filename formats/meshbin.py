@@ -25,7 +25,7 @@ from formats.layout import (
 
 MAGIC = b"MESHBIN"
 VERSIONS = (1, 2, 3)
-MAX_SIZE = 16 << 20
+MAX_SIZE = 4 << 20
 UNUSED = -1  # as an index
 MAX_FACES, MAX_BONES = 999, 15  # the engine's limits
 

@@ -78,7 +78,7 @@ def holding(name, make):
 PAST_A_LIMIT = {
     "any file": (sized("a.tim", tim(), 8 << 30), "limit is 512 MB"),
     "an HMD": (sized("a.hmd", textured_square(), 100 * MEGABYTE), "limit is 16 MB"),
-    "a mesh": (sized("a.meshbin", b"MESHBIN\3", 100 * MEGABYTE), "limit is 16 MB"),
+    "a mesh": (sized("a.meshbin", b"MESHBIN\3", 100 * MEGABYTE), "limit is 4 MB"),
     "a manifest": (sized("a.txt", b"scene b\n", 100 * MEGABYTE), "limit is 16 MB"),
     "a setup": (sized("a.json", b'{"model": "a.hmd"}', 100 * MEGABYTE), "limit is 16 MB"),
     "a project": (large_project, "limit is 1 MB"),
