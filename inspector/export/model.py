@@ -30,7 +30,7 @@ def export_model(model: HmdDocument, vram: Cells) -> Generator[float, None, Expo
     meshes = Meshes(glb, model, materials, first.weights)
     _add_meshes(model, Nodes(glb, hmd, PurePath(model.name).stem, rest), meshes)
     lost, is_sheared = {*losses(hmd), *meshes.lost, *materials.lost}, rest.is_sheared
-    count, room = motion.sequence_count(hmd), motion.MAX_SAMPLES // max(1, len(hmd.parents))
+    count, room = motion.sequences_and_room(hmd)
     for sequence in range(min(count, motion.MAX_SEQUENCES)):
         yield sequence / count
         if room < 2:

@@ -22,7 +22,7 @@ from inspector.libhmd.setup import AnimationEvent, Setup
 from inspector.setups.motion_choices import WeightArray, weight_arrays
 
 MAX_SEQUENCES, MAX_MORPHS = 256, 256
-MAX_SAMPLES = 1 << 21  # coordinates times frames, over all sequences
+MAX_SAMPLES = 1 << 21  # frames times coordinates or tracks, over all sequences
 
 Weight = tuple[WeightArray, int]
 
@@ -40,8 +40,11 @@ def _of_types(hmd: Hmd, *types: int) -> list[Primitive]:
     return [each for each in hmd.primitives if each.type and each.type.driver in types]
 
 
-def sequence_count(hmd: Hmd) -> int:
-    return max((len(track.sequences) for track in Animation(hmd, Memory.copy_of(hmd)).tracks), default=0)
+def sequences_and_room(hmd: Hmd) -> tuple[int, int]:
+    """How many sequences it has, and how many frames of them may be sampled."""
+    tracks = Animation(hmd, Memory.copy_of(hmd)).tracks
+    count = max((len(track.sequences) for track in tracks), default=0)
+    return count, MAX_SAMPLES // max(1, len(hmd.parents), len(tracks))
 
 
 def play(hmd: Hmd, sequence: int, most_frames: int) -> Iterator[Memory]:

@@ -18,10 +18,8 @@ class Animation:
         self.numbers: dict[int, range] = {}  # by the offset of their primitive
         for primitive in hmd.primitives:
             if primitive.type and primitive.type.driver == ANIMATION:
-                first, type_words = (
-                    len(self.tracks),
-                    interpolator_table(hmd, primitive).read(hmd.data).tolist(),
-                )
+                first = len(self.tracks)
+                type_words = interpolator_table(hmd, primitive).read(hmd.data).tolist()
                 records = islice(track_records(hmd, primitive), MAX_TRACKS - first)
                 self.tracks += [Track(record, memory, type_words) for record in records]
                 self.numbers[primitive.offset] = range(first, len(self.tracks))
