@@ -13,6 +13,8 @@ from inspector.cli.common import (
 )
 from inspector.errors import InspectorError
 from inspector.explain.pixel import History, Point
+from inspector.explain.pixel_json import history_json
+from inspector.explain.pixel_words import sections, summary
 
 
 def _pixel(text: str) -> Point:
@@ -39,15 +41,15 @@ def run(arguments: argparse.Namespace) -> int:
     warn_of_faults(workspace, frame.capture.faults)
     history = History(frame, loaded, frame.capture.linked_by(arguments.step), (x, y))
     if arguments.json:
-        print_json(history.to_json())
+        print_json(history_json(history))
     else:
         _print_text(history)
     return 0
 
 
 def _print_text(history: History) -> None:
-    print(history.summary())
+    print(summary(history))
     for entry in (None, *history.entries):
-        heading, *lines = (line for title, rest in history.sections(entry) for line in (title, *rest))
+        heading, *lines = (line for title, rest in sections(history, entry) for line in (title, *rest))
         # A pipe on Windows has no arrows.
         print(f"\n{heading}", *(line.replace("→", "->") for line in lines), sep="\n  ")

@@ -49,10 +49,6 @@ class Player:
         """The frame that would run next."""
         return self._runtime.frame
 
-    @property
-    def snapshot_bytes(self) -> int:
-        return sum(snapshot.size for snapshot in (*self._kept, *self._recent))
-
     def approach(self, setup: Setup, number: int, seconds: float = math.inf) -> bool:
         """Run the frames before `number`. False if time ran out; asking again goes on from there."""
         deadline, runtime = time.monotonic() + seconds, self._runtime

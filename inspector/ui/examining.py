@@ -34,10 +34,6 @@ class Examining(QWidget):
         self._timer.timeout.connect(self._look)
         session.changed.connect(self._follow)
 
-    @property
-    def is_idle(self) -> bool:
-        return not self._timer.isActive()
-
     def stop(self) -> None:
         self._given_up |= set(self._session.workspace.stored.all_documents)
 

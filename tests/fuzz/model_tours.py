@@ -19,6 +19,8 @@ from inspector.explain.fates import reasons
 from inspector.explain.gte_view import call_sections, command_section
 from inspector.explain.overdraw import overdraw
 from inspector.explain.pixel import History
+from inspector.explain.pixel_json import history_json
+from inspector.explain.pixel_words import sections, summary
 from inspector.explain.vertex import vertex_facts
 from inspector.export.model import export_model
 from inspector.libhmd.capture import Fate
@@ -125,9 +127,9 @@ def _tour_picture(session, random):
     depth_errors(frame, order)
     pixel = frame.screen.w // 2, frame.screen.h // 2
     history = History(frame, session.workspace.loading.vram, order, pixel)
-    _ = history.summary(), json.dumps(history.to_json()), session.links.pixel(*pixel)
+    _ = summary(history), json.dumps(history_json(history)), session.links.pixel(*pixel)
     for entry in (None, *few(history.entries, random)):
-        [list(lines) for _, lines in history.sections(entry)]
+        [list(lines) for _, lines in sections(history, entry)]
 
 
 def tour_stream(seed):

@@ -108,7 +108,7 @@ def test_going_back_gives_the_same_memory_and_snapshots_stay_bounded(monkeypatch
     monkeypatch.setattr(snapshots, "SNAPSHOT_BYTES", budget)
     player = Player(hmd, Setup())
     forward = [state(player.frame(Setup(), number, blank_vram())) for number in range(300)]
-    assert player.snapshot_bytes <= 1.5 * budget
+    assert sum(each.size for each in (*player._kept, *player._recent)) <= 1.5 * budget
     for number in (298, 170, 3, 0):
         assert state(player.frame(Setup(), number, blank_vram())) == forward[number]
 

@@ -8,6 +8,7 @@ from formats.hmd.writer import HmdWriter, NewImage, NewPrimitive, words
 from gpu.vram import TexturePage, clut_word, from_rgb
 from inspector.demos import FIRST_DEMO
 from inspector.explain.pixel import History
+from inspector.explain.pixel_words import sections
 from inspector.playing.steps import Phase, Step
 from inspector.session import Session
 from inspector.workspace import Workspace
@@ -70,7 +71,7 @@ def assert_chains(session, pixel):
     assert [entry.packet for entry in drawn] == [p for p in moment.drawn if p in {e.packet for e in drawn}]
     rows = [None, *history.entries]
     assert [history.verdict(entry) for entry in rows].count("shows") == 1
-    assert all(list(history.sections(entry)) for entry in rows)
+    assert all(list(sections(history, entry)) for entry in rows)
     return drawn
 
 

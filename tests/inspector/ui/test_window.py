@@ -1,5 +1,7 @@
+import gc
 import subprocess
 import sys
+import weakref
 
 import numpy as np
 import pytest
@@ -230,3 +232,19 @@ def test_the_tree_works_while_a_child_process_compiles(open_window, qtbot, squar
 def test_opening_the_window_does_not_wait_for_numba():
     code = "import sys, inspector.ui.application; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize("demo", DEMOS)
+def test_a_closed_file_is_let_go(open_window, qtbot, demo):
+    window = open_window(DEMOS[demo])
+    document = weakref.ref(window.session.workspace.documents[0])
+    for change in (lambda: None, window.files.close_all):
+        change()
+        for kind in window.docks.panes:
+            front(window, kind)
+
+    def is_freed():
+        gc.collect()
+        return document() is None
+
+    qtbot.waitUntil(is_freed, timeout=30_000)  # its normals may still be under examination

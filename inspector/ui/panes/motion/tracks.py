@@ -60,6 +60,7 @@ class Tracks(QWidget):
         if changes & Change.DOCUMENTS:
             self._list_tracks()
         if model is None or not self.records:
+            self._plotted = None  # or it would keep a closed model
             return
         if changes & (Change.SETUP | Change.DOCUMENTS):
             sequence, stream, speed = choices_of(session.workspace.setup)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QSplitter
 
 from inspector.debugging.focus import Focus
 from inspector.explain.pixel import Entry, History, Point
+from inspector.explain.pixel_words import sections, summary
 from inspector.playing.steps import Phase, Step
 from inspector.session import Change, Session
 from inspector.ui.pane import Pane
@@ -115,12 +116,12 @@ class PixelPane(Pane):
             self.report.verticalScrollBar().setValue(0)
         self._row = row
         self.summary.setText(f"{history.pixel} is {history.colour:#06x}")
-        self.summary.setToolTip(plain_tip(history.summary()))
+        self.summary.setToolTip(plain_tip(summary(history)))
         rows_height = len(self.rows.entries) * self.table.sizeHintForRow(0)
         self.table.setMaximumHeight(self.table.header().sizeHint().height() + rows_height)
         self.table.show_row(self.rows.index(row, 0))
         is_hole = self.session.model is not None and not history.entries
-        self.report.show_sections([*history.sections(self._entry), *([_HOLE] if is_hole else [])])
+        self.report.show_sections([*sections(history, self._entry), *([_HOLE] if is_hole else [])])
 
     @property
     def _entry(self) -> Entry | None:

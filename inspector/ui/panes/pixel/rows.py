@@ -6,7 +6,8 @@ import numpy as np
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPixmap
 
 from gpu.vram import to_rgb
-from inspector.explain.pixel import Entry, History, colour_text
+from inspector.explain.pixel import Entry, History
+from inspector.explain.pixel_words import colour_text, sections
 from inspector.ui.tables import ROOT, Index, Rows
 from inspector.ui.theme import faint_ink
 
@@ -66,7 +67,7 @@ class HistoryRows(Rows):
         assert self.history
         if (colour := self._colour(index)) is not None:
             return colour_text(colour)
-        return "\n".join(heading for heading, _ in self.history.sections(self.entries[index.row()]))
+        return "\n".join(heading for heading, _ in sections(self.history, self.entries[index.row()]))
 
     def look(self, index: Index, aspect: str) -> Any:
         assert self.history
