@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPalette, QPen
-from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QStackedLayout, QVBoxLayout, QWidget
 
 from inspector.debugging.focus import Focus
 from inspector.session import Change, Session
@@ -71,10 +71,13 @@ class Pane(QWidget):
             if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
         )
         choices = (each for each in (focused, self.focusProxy()) if each and each.isVisible())
-        (next(choices, None) or next(controls, None) or self._hint).setFocus()
+        target = next(choices, None) or next(controls, None) or self._hint
+        target.setFocus(Qt.FocusReason.ShortcutFocusReason)  # which selects a box's old text
+        if not self.isActiveWindow():
+            self.activateWindow()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if (focused := self.window().focusWidget()) and self.isAncestorOf(focused):
+        if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
             with QPainter(self) as painter:
                 painter.setPen(QPen(self.palette().highlight(), 2))
                 painter.drawRect(self.rect())

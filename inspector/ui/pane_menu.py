@@ -13,7 +13,8 @@ from inspector.ui.widgets import action
 class PaneMenu(QMenu):
     def __init__(self, window: QWidget, docks: Docks) -> None:
         super().__init__("&Panes", window)
-        self._window, self._docks = window, docks
+        self._docks = docks
+        self._here: Pane | None = None  # the last to have the keyboard, which a menu borrows
         self.addAction(action(self, "Next Pane", partial(self._go_on, 1), "F6"))
         self.addAction(action(self, "Previous Pane", partial(self._go_on, -1), "Shift+F6"))
         self.addAction(action(self, "Close This Pane", self._close))
@@ -23,6 +24,7 @@ class PaneMenu(QMenu):
             own = docks.docks[kind].toggleViewAction()
             own.enabledChanged.connect(entry.setEnabled)
             entry.setEnabled(own.isEnabled())
+            own.toggled.connect(partial(self._leave_if_closed, pane))
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._move_the_mark)
 
     def _pane_of(self, widget: QWidget | None) -> Pane | None:
@@ -31,18 +33,25 @@ class PaneMenu(QMenu):
         )
 
     def _move_the_mark(self, old: QWidget | None, new: QWidget | None) -> None:
+        self._here = self._pane_of(new) or self._here
         for pane in filter(None, {self._pane_of(old)} ^ {self._pane_of(new)}):
             pane.update()
 
-    def _go_on(self, direction: int) -> None:
+    def _go_on(self, direction: int, uncovers: bool = True) -> None:
         """Covered tabs count, but not panes that are closed or have nothing to show."""
-        here, panes = self._pane_of(self._window.focusWidget()), list(self._docks.panes.values())[::direction]
-        start = panes.index(here) + 1 if here else 0
+        panes = list(self._docks.panes.values())[::direction]
+        start = panes.index(self._here) + 1 if self._here else 0
         for pane in panes[start:] + panes[:start]:
-            if self._docks.docks[type(pane)].isVisible() and not pane.why_empty():
+            is_open = self._docks.docks[type(pane)].isVisible()
+            if is_open and (uncovers or pane.is_watched) and not pane.why_empty():
                 pane.come_forward()
                 return
 
     def _close(self) -> None:
-        if pane := self._pane_of(self._window.focusWidget()):
-            self._docks.docks[type(pane)].close()
+        if self._here:
+            self._docks.docks[type(self._here)].close()
+
+    def _leave_if_closed(self, pane: Pane, is_open: bool) -> None:
+        """Or the keyboard would be left with nothing."""
+        if not is_open and pane is self._here and self._docks.docks[type(pane)].isHidden():
+            self._go_on(1, uncovers=False)

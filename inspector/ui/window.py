@@ -27,13 +27,14 @@ P = TypeVar("P", bound=Pane)
 _MENUS = ("File", "Edit", "View", "Debug", "Help")
 _GEOMETRY, _LAYOUT = "window/geometry", "window/layout"
 _SCREEN_SHARE = 0.9
+_NAMES_IN_TITLE = 3
 _SMALL_SCREEN = QSize(1366, 768)
 
 
 class _MenuBar(QMenuBar):
     def event(self, event: QEvent) -> bool:
         """While a menu is open, arrows and letters are for it, and are not the shortcuts of its entries."""
-        is_offered = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        is_offered = event.type() == QEvent.Type.ShortcutOverride and self.activeAction() is not None
         if is_offered and not cast(QKeyEvent, event).modifiers() & Qt.KeyboardModifier.AltModifier:
             event.accept()
             return True
@@ -120,7 +121,10 @@ class Window(QMainWindow):
 
     def _follow(self, changes: Change) -> None:
         if changes & Change.DOCUMENTS:
-            names = ", ".join(document.name for document in self.session.workspace.documents[:3])
+            documents = self.session.workspace.documents
+            names = ", ".join(document.name for document in documents[:_NAMES_IN_TITLE])
+            if others := documents[_NAMES_IN_TITLE:]:
+                names += f" and {len(others)} more"
             self.setWindowTitle(f"{names.replace('[*]', '[*][*]')}[*] - {NAME}" if names else f"{NAME}[*]")
             self.setWindowModified(bool(self.session.workspace.unsaved_paths))
 

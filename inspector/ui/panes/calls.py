@@ -145,6 +145,8 @@ class CallsPane(Pane):
 
     def refresh(self, changes: Change) -> None:
         session, steps = self.session, self._steps
+        if not session.workspace.documents:
+            self.search.clear()
         if changes & Change.DOCUMENTS:
             self._search()
             for column in (_BLOCK, _PACKETS):

@@ -124,6 +124,8 @@ class StructurePane(Pane):
 
     def refresh(self, changes: Change) -> None:
         documents, node = self.session.workspace.loading.all_documents, self.session.focus.node
+        if not documents:
+            self.filter.clear()
         above = node.ancestors[1:][-3:] if node else []  # in a long list, they have scrolled away
         self.path.setText(" > ".join(each.label.partition(":")[0] for each in above))
         self.path.setVisible(len(above) > 1)

@@ -9,10 +9,13 @@ from PySide6.QtWidgets import QApplication
 
 from inspector.demos import DEMOS, FIRST_DEMO
 from inspector.libhmd.capture import Fate
+from inspector.playing.steps import Phase
 from inspector.ui.panes.findings import FindingsPane
 from inspector.ui.panes.gte import GtePane
 from inspector.ui.panes.hex.pane import HexPane
 from inspector.ui.panes.pool import PoolPane
+from inspector.ui.panes.structure import StructurePane
+from inspector.ui.panes.view.pane import ViewPane
 from inspector.ui.panes.vram.pane import VramPane
 from tests.inspector.ui.driving import menu_entry, press
 from tests.samples import GREEN, tim, write
@@ -111,3 +114,50 @@ def test_lost_polygons_are_announced_and_f4_skips_back_faces(open_window, tmp_pa
     assert "off the GTE's range" in window.pane(FindingsPane).why_empty()
     menu_entry(window, "Debug", "Next Polygon").trigger()
     assert window.session.frame.fates[window.session.focus.polygon] == Fate.OUT_OF_RANGE
+
+
+def test_closing_a_pane_passes_the_keyboard_on(open_window):
+    window = open_window(FIRST_DEMO)
+    menu_entry(window, "View", "Panes", "Hex").trigger()
+    window.docks.docks[HexPane].close()
+    assert focused_pane(window) is window.pane(ViewPane)
+
+
+def test_keys_work_while_the_idle_menu_bar_has_the_keyboard(open_window):
+    window = open_window(FIRST_DEMO)
+    window.menuBar().setFocus()
+    type_key(window, Qt.Key.Key_F10)
+    assert window.session.step.phase is Phase.MAP
+
+
+def test_f6_reaches_and_leaves_a_floating_pane(open_window, qtbot):
+    window = open_window(FIRST_DEMO)
+    window.docks.docks[HexPane].setFloating(True)
+    qtbot.wait(50)
+    menu_entry(window, "View", "Panes", "Hex").trigger()
+    qtbot.waitUntil(lambda: focused_pane(window) is window.pane(HexPane))
+    menu_entry(window, "View", "Panes", "Next").trigger()
+    qtbot.waitUntil(lambda: focused_pane(window) is window.pane(ViewPane))
+
+
+def test_a_new_filter_replaces_the_old_and_goes_with_the_files(open_window):
+    window = open_window(FIRST_DEMO)
+    box = window.pane(StructurePane).filter
+    for text in ("gouraud", "flat"):
+        window.pane(ViewPane).come_forward()
+        press(window, "Ctrl+L")
+        QTest.keyClicks(box, text)
+    assert box.text() == "flat"
+    window.files.close_all()
+    assert box.text() == ""
+
+
+def test_the_map_follows_a_texture_that_undo_moves_out_of_sight(open_window, tmp_path):
+    window = open_window(overlapping(tmp_path))
+    press(window, "F2")
+    session, map_ = window.session, window.pane(VramPane).map
+    type_key(window, Qt.Key.Key_Down)
+    session.workspace.move({session.focus.culprit.key: (512, 500)})
+    assert map_.cell_at(map_.viewport().rect().center()).x() > 500
+    press(window, "Ctrl+Z")
+    assert map_.cell_at(map_.viewport().rect().center()).x() < 50

@@ -32,7 +32,7 @@ class HexPane(Pane):
         self._dense_formats = {ManifestDocument.format}
         self.view = HexView()
         self.copying = Copying(self.view)
-        self.following = Following(self.view, session, self._come_forward)
+        self.following = Following(self.view, session, self._uncover)
         self._make_actions()
         self.find_bar = FindBar(self.view, self.find_previous, self.find_next)
         self.legend, self.line = QLabel(), plain_label(wrap=True)
@@ -181,20 +181,18 @@ class HexPane(Pane):
             choose(self.view.source.document.format)
         self.view.set_dense(self.dense.isChecked())
 
-    def _come_forward(self) -> None:
+    def _uncover(self) -> None:
         """Its keys work from anywhere, even while its dock is closed or behind another."""
-        if dock := self.parentWidget():
-            dock.show()
-            dock.raise_()
+        self.front_asked.emit()
         self.set_watched(True)
 
     def _ask_what(self) -> None:
-        self._come_forward()
+        self._uncover()
         self.activateWindow()
         self.find_bar.ask()
 
     def _find(self, is_backward: bool) -> None:
-        self._come_forward()
+        self._uncover()
         self.find_bar.look(is_backward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

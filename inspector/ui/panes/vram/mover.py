@@ -188,7 +188,6 @@ class Mover(QObject):
             return
         session.select(session.links.upload(upload))
         session.workspace.move({upload.key: (x, y)})
-        self._map.reveal(upload.rect._replace(x=x, y=y))
         self._say(f"({x}, {y}){SEPARATOR}{upload.label}")
 
     def _say(self, remark: str) -> None:

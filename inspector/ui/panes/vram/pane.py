@@ -32,6 +32,7 @@ from inspector.ui.widgets import action, plain_label, plain_tip, strip, switch
 from inspector.vram.annotated import Marks, free_shares
 from inspector.vram.loaded import LoadedVram
 from inspector.vram.profiles import NO_PROFILE
+from inspector.vram.textures import Upload
 
 _WIDE = 1.55  # from this ratio of width to height, the preview goes beside the map
 _MAP_SHARE_BESIDE, _MAP_SHARE_ABOVE, _MAP_SHARE_WITH_ONE_TEXTURE = 0.69, 0.6, 0.4
@@ -61,6 +62,7 @@ class VramPane(Pane):
         self._profile = NO_PROFILE
         self._paths: list[Path] = []
         self._finding: Finding | None = None
+        self._upload: Upload | None = None
         self._summary = ""
         self._lay_out()
         self.setFocusProxy(self.map)
@@ -143,6 +145,14 @@ class VramPane(Pane):
         if is_new and finding and finding.rect and finding.rect.area:
             self.map.zoom_to(finding.rect)
         self._finding = finding
+        self._follow_move(session.focus.culprit)
+
+    def _follow_move(self, upload: Upload | None) -> None:
+        """Keys, undo and auto-pack can each take the selection out of sight."""
+        old, self._upload = self._upload, upload
+        has_moved = old and upload and old.key == upload.key and old.rect != upload.rect
+        if upload and has_moved and not self._mover.is_dragging:
+            self.map.reveal(upload.rect)
 
     def _show_loaded(self) -> None:
         self.map.show_loaded(self._loaded, self.raw.isChecked())
