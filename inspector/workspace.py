@@ -253,8 +253,12 @@ class Workspace:
 
     def save_setup(self, path: Path) -> None:
         assert self.model
-        assets = self._asset_files
-        write_whole(path, self._setups.file_bytes(self.model, path), assets)
+        if self.model.containers:
+            raise InspectorError(
+                f"{path}: a setup names its model's file, and {self.model.name} lies inside "
+                f"{self.model.containers[0].name}. Extract it, and open that copy"
+            )
+        write_whole(path, self._setups.file_bytes(self.model, path), self._asset_files)
 
     def profile(self, drawing: bool = False) -> Profile:
         return self.chosen_profile or self.project.profile(self._implied_profile(drawing))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from formats.hmd.model import Image
-from formats.hmd.reader import has_signature, read_hmd
+from formats.hmd.reader import MAX_SIZE, has_signature, read_hmd
 from formats.layout import Fault, FormatError
 from gpu.vram import Rect
 from inspector.checks.hmd import library_faults
@@ -33,6 +33,8 @@ class HmdDocument(Document):
 
     @staticmethod
     def recognises(data: bytes) -> bool:
+        if len(data) > MAX_SIZE:  # an archive that starts with a model
+            return False
         try:
             return has_signature(data) or not read_hmd(data).faults[1:]  # only its version is odd
         except FormatError:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QWidget
@@ -115,4 +116,8 @@ class SetupPane(Pane):
     def _save(self) -> None:
         if model := self.session.model:
             suggestion = model.suggested_path.with_suffix(".setup.json")
-            save_as(self, "Save Setup As", suggestion, "Setup (*.json)", self.session.workspace.save_setup)
+            save_as(self, "Save Setup As", suggestion, "Setup (*.json)", self._write)
+
+    def _write(self, path: Path) -> None:
+        self.session.workspace.save_setup(path)
+        self.session.said.emit(f"Saved {path.name}")

@@ -8,6 +8,8 @@ from inspector.demos import FIRST_DEMO
 from inspector.scan.search import WHY_NOTHING
 from inspector.ui.panes.scan.pane import ScanPane
 from tests import discs, samples
+from tests.inspector.ui.driving import complaints, menu_entry
+from tests.inspector.ui.saving import answer_with
 
 MODEL = (FIRST_DEMO.parent / "figure.hmd").read_bytes()
 TEXTURE = min(FIRST_DEMO.parent.glob("overlap/TEXTURES/*")).read_bytes()
@@ -144,3 +146,18 @@ def test_the_pane_takes_no_room_until_there_is_a_scan(open_window, archive, qtbo
             window.files.open([archive])
             qtbot.waitUntil(lambda pane=pane: pane.is_watched and pane.height() > 200)
         window.close()
+
+
+def test_a_large_archive_that_starts_with_a_model_is_scanned(scanned, tmp_path):
+    (path := tmp_path / "big.dat").write_bytes(MODEL + bytes(16 << 20) + TEXTURE)
+    window, pane = scanned(path)
+    assert pane.isVisible() and complaints(window) == []
+
+
+def test_a_hit_must_be_extracted_before_its_setup_is_saved(open_window, archive, tmp_path, monkeypatch):
+    window = open_window()
+    window.files.open([archive], offset=len(NOISE))
+    answer_with(monkeypatch, tmp_path / "hit.json")
+    menu_entry(window, "File", "Save Setup").trigger()
+    assert "Extract it" in complaints(window)[0]
+    assert not (tmp_path / "hit.json").exists()
