@@ -11,6 +11,7 @@ from psygnal import Signal
 from inspector.debugging.breakpoints import Breakpoint
 from inspector.debugging.focus import Focus
 from inspector.debugging.links import Links
+from inspector.documents.gpu_dump import GpuDumpDocument
 from inspector.documents.hmd import HmdDocument
 from inspector.findings import Finding, by_severity
 from inspector.libhmd.capture import Capture
@@ -237,7 +238,6 @@ class Session:
         self._show_frame(Change.SETUP)
 
     def _show_frame(self, changes: Change, waits: bool = False) -> None:
-        loaded = self.workspace.loading.vram
         drawing = self.timeline.frame(waits)
         if self.timeline.is_seeking and self.drawing:
             self.changed.emit(changes | Change.PLAYBACK)
@@ -245,7 +245,9 @@ class Session:
         self.drawing = drawing
         self.shape = self._new_shape()
         calls = len(self.model.hmd.calls) if self.model else None
-        self.steps = Steps(len(loaded.uploads), calls, len(drawing.packets.draw_order) if drawing else 0)
+        is_dump = isinstance(self.workspace.shown, GpuDumpDocument)  # which brings its own VRAM
+        uploads = 0 if is_dump else len(self.workspace.loading.vram.uploads)
+        self.steps = Steps(uploads, calls, len(drawing.packets.draw_order) if drawing else 0)
         self._set_step(self.steps.at(self.steps.position(self.step)))
         changes |= Change.FRAME | Change.SHAPE | Change.STEP | self._refocus() | self._gather_findings()
         if Change.DOCUMENTS in changes:

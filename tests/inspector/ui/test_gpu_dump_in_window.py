@@ -8,6 +8,7 @@ from gpu.vram import Rect
 from inspector.playing.steps import Phase, Step
 from inspector.ui.panes.view.pane import ViewPane
 from inspector.ui.panes.vram.selection import highlight_of, sample_of
+from tests.samples import tim, write
 
 RED, GREEN = 0x001F, 0x03E0
 
@@ -82,3 +83,10 @@ def test_every_pane_and_action_of_the_view_copes_with_a_dump(window, qtbot):
             entry.trigger()
             view.canvas.grab()
     assert view.mode is view.console and window.session.focus.pixel == (110, 108)
+
+
+def test_other_files_add_no_steps_to_a_dump(window, tmp_path):
+    alone = len(window.session.steps)
+    window.files.open([write(tmp_path / f"{name}.tim", tim()) for name in "abc"])
+    assert len(window.session.steps) == alone
+    assert window.windowTitle().startswith("game.psxgpu, a.tim, b.tim and 1 more")
