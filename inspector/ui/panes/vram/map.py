@@ -46,7 +46,8 @@ class VramMap(Canvas):
     def show_loaded(self, loaded: LoadedVram, is_raw: bool) -> None:
         raw = to_rgba(loaded.cells)
         self._raw = painting.image_of(raw)
-        self._loaded.show_pixels(*((raw, 1) if is_raw else (loaded.natural_picture, SUBCELLS)))
+        has_texels = bool(loaded.uploads) and not is_raw  # every start shows an empty map first
+        self._loaded.show_pixels(*((loaded.natural_picture, SUBCELLS) if has_texels else (raw, 1)))
 
     def show_screen(self, picture: Cells | None) -> None:
         self._screen.show_pixels(None if picture is None else to_rgba(picture))
