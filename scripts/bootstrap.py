@@ -245,6 +245,9 @@ def prepare() -> None:
 
 def test(arguments: list[str]) -> NoReturn:
     prepare()
+    # The tests start Python hundreds of times, on cores that the workers already fill.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     compiled = output_of(PYTHON, "-c", "from inspector.kernels import are_compiled; print(are_compiled())")
     if compiled.strip() != "True":
         say("compiling the kernels once, for all the test workers")

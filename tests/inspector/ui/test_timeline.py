@@ -5,7 +5,7 @@ from inspector.demos import FIRST_DEMO
 from inspector.ui.panes.motion.pane import MotionPane
 from inspector.ui.panes.setup import SetupPane
 from inspector.ui.panes.view.pane import ViewPane
-from tests.corpus import CORPUS, each, needs_corpus
+from tests.corpus import CORPUS, needs_corpus
 from tests.inspector.ui.driving import front, menu_entry, press
 from tests.inspector.ui.saving import answer_with
 from tests.samples import sliding_square, write
@@ -88,12 +88,18 @@ def test_dragging_takes_over_from_the_files_camera_until_it_is_chosen_again(open
     assert np.array_equal(window.session.moment.picture, own)
 
 
-@each("path", "hmd/*.hmd")
-def test_every_sample_plays(open_window, path):
-    window = open_window(path)
-    front(window, MotionPane)
-    for _ in range(3):
-        press(window, ".")
-    assert window.session.capture.frame == 3
-    assert [each for each in window.session.findings if each.severity == "error"] == []
-    assert len(np.unique(window.session.moment.picture)) > 1 or not any(window.session.capture.has_driver[1:])
+@needs_corpus
+def test_every_sample_plays(open_window):
+    """In one window, which takes longer to build than a sample takes to play."""
+    window, paths = open_window(), sorted(CORPUS.glob("hmd/*.hmd"))
+    assert paths
+    for path in paths:
+        window.files.close_all()
+        window.files.open([path])
+        front(window, MotionPane)
+        for _ in range(3):
+            press(window, ".")
+        session = window.session
+        assert session.capture.frame == 3, path
+        assert [finding for finding in session.findings if finding.severity == "error"] == [], path
+        assert len(np.unique(session.moment.picture)) > 1 or not any(session.capture.has_driver[1:]), path

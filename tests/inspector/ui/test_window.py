@@ -6,7 +6,7 @@ import weakref
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QInputDialog
 
@@ -242,9 +242,7 @@ def test_a_closed_file_is_let_go(open_window, qtbot, demo):
         change()
         for kind in window.docks.panes:
             front(window, kind)
-
-    def is_freed():
-        gc.collect()
-        return document() is None
-
-    qtbot.waitUntil(is_freed, timeout=30_000)  # its normals may still be under examination
+    # Collecting while we wait would hold the GIL and starve the thread that examines the normals.
+    qtbot.waitUntil(lambda: not window.examining.findChild(QTimer).isActive(), timeout=30_000)
+    gc.collect()
+    assert document() is None
