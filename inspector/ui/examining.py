@@ -43,7 +43,6 @@ class Examining(QWidget):
 
     def _look(self) -> None:
         documents = self._documents = self._session.workspace.stored.all_documents
-        self._given_up &= set(documents)
         if self._work and not self._work[1].done():
             self._looks += 1
             self._progress.setValue(int(self._share * 100))
@@ -54,6 +53,7 @@ class Examining(QWidget):
             self._given_up.add(document)  # so that one which failed is not tried for ever
             future.result()
             self._session.take_examinations()
+        self._given_up &= set(documents)
         waiting = (each for each in documents if each.has_shape and not each.examination)
         if following := next((each for each in waiting if each not in self._given_up), None):
             self._work = following, self._thread.submit(self._examine, following)

@@ -1,6 +1,7 @@
 import gc
 import subprocess
 import sys
+import threading
 import weakref
 
 import numpy as np
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from inspector import kernels
 from inspector.demos import DEMOS, FIRST_DEMO
+from inspector.documents.base import Document
 from inspector.playing.steps import Phase, Step
 from inspector.ui.first_start import Compiling
 from inspector.ui.panes.calls import CallsPane
@@ -234,6 +236,13 @@ def test_opening_the_window_does_not_wait_for_numba():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+def assert_let_go(qtbot, window, document):
+    # Collecting while we wait would hold the GIL and starve the thread that examines the normals.
+    qtbot.waitUntil(lambda: not window.examining.findChild(QTimer).isActive(), timeout=30_000)
+    gc.collect()
+    assert document() is None
+
+
 @pytest.mark.parametrize("demo", DEMOS)
 def test_a_closed_file_is_let_go(open_window, qtbot, demo):
     window = open_window(DEMOS[demo])
@@ -242,7 +251,23 @@ def test_a_closed_file_is_let_go(open_window, qtbot, demo):
         change()
         for kind in window.docks.panes:
             front(window, kind)
-    # Collecting while we wait would hold the GIL and starve the thread that examines the normals.
-    qtbot.waitUntil(lambda: not window.examining.findChild(QTimer).isActive(), timeout=30_000)
-    gc.collect()
-    assert document() is None
+    assert_let_go(qtbot, window, document)
+
+
+def test_a_file_closed_while_it_is_examined_is_let_go(open_window, qtbot, monkeypatch):
+    started, closed = threading.Event(), threading.Event()
+
+    def examine(_):
+        started.set()
+        closed.wait(30)
+        yield 0.5
+
+    monkeypatch.setattr(Document, "examine", examine)
+    window = open_window(FIRST_DEMO)
+    document = weakref.ref(window.session.workspace.documents[0])
+    qtbot.waitUntil(started.is_set)
+    window.files.close_all()
+    for kind in window.docks.panes:
+        front(window, kind)
+    closed.set()
+    assert_let_go(qtbot, window, document)
