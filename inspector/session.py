@@ -251,8 +251,10 @@ class Session:
         self._set_step(self.steps.at(self.steps.position(self.step)))
         changes |= Change.FRAME | Change.SHAPE | Change.STEP | self._refocus() | self._gather_findings()
         if Change.DOCUMENTS in changes:
-            documents = self.workspace.loading.all_documents
-            self.focus = self.links.again(self._chosen_focus, documents, self.findings)
+            # No local holds the documents: PyOpenGL keeps every frame that led to its first import.
+            self.focus = self.links.again(
+                self._chosen_focus, self.workspace.loading.all_documents, self.findings
+            )
         self.changed.emit(changes)
 
     def _new_shape(self) -> Shape | None:
