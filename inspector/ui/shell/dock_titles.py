@@ -2,16 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt, QTimer
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabBar, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QMenu, QTabBar, QWidget
 
 from inspector.ui.shell.docks import Docks
 from inspector.ui.widgets.controls import action
 
 
-class _NoTitle(QWidget):
-    def sizeHint(self) -> QSize:
-        return QSize(0, 0)
+def _no_title(dock: QDockWidget) -> QWidget:
+    """Return a widget that asks for no room."""
+    title = QWidget(dock)
+    QHBoxLayout(title).setContentsMargins(0, 0, 0, 0)
+    return title
 
 
 class DockTitles(QObject):
@@ -27,14 +29,16 @@ class DockTitles(QObject):
         window.installEventFilter(self)
         docks.arranged.connect(self._update)
         for dock in docks.docks.values():
+            dock.setTitleBarWidget(_no_title(dock))  # most have a tab, and a change costs a layout once shown
             for signal in (dock.topLevelChanged, dock.dockLocationChanged, dock.visibilityChanged):
                 signal.connect(lambda: self._soon.start())
+        self._update()
 
     def _update(self) -> None:
         for dock in (each for each in self._docks.docks.values() if not each.isHidden()):
             has_tab, title = self._has_tab(dock), dock.titleBarWidget()
             if has_tab and title is None:
-                dock.setTitleBarWidget(_NoTitle(dock))
+                dock.setTitleBarWidget(_no_title(dock))
             elif title is not None and not has_tab:
                 dock.setTitleBarWidget(None)  # type: ignore[arg-type]
                 title.deleteLater()

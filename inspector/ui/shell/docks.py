@@ -16,6 +16,19 @@ from inspector.ui.shell.tiling import Kind, Tiling, build, give_shares, kinds_in
 _SPLITTER_CURSORS = (Qt.CursorShape.SplitHCursor, Qt.CursorShape.SplitVCursor)
 
 
+@contextmanager
+def _laying_out_once(window: QMainWindow) -> Iterator[None]:
+    """Qt would lay out the whole window again for each dock that is shown, or that gains a title."""
+    layout = window.layout()
+    assert layout
+    layout.setEnabled(False)
+    try:
+        yield
+    finally:
+        layout.setEnabled(True)
+    layout.activate()
+
+
 class Docks(QObject):
     """A layout follows its tiling at any size of window, until the user moves, closes or resizes a pane."""
 
@@ -123,8 +136,9 @@ class Docks(QObject):
         wanted = {kind for kind in self._open if kind is self.layout.large or self.panes[kind].applies}
         changing = [kind for kind, dock in self.docks.items() if dock.isHidden() == (kind in wanted)]
         with self._arranging():
-            for kind in changing:
-                self.docks[kind].setVisible(kind in wanted)
+            with _laying_out_once(self._window):
+                for kind in changing:
+                    self.docks[kind].setVisible(kind in wanted)
             if self._built is not None and changing:
                 for tabs in tab_groups(self._built):
                     if set(tabs).intersection(changing) and (
@@ -155,11 +169,12 @@ class Docks(QObject):
         tiling, stored = self.layout.tiling(self._window.size()), self._arrangements.get(self.layout.name)
         self._before_maximising, self._built, self._open = None, tiling, set(kinds_in(tiling))
         with self._arranging():
-            self._undock_all()
-            if stored and self._window.restoreState(stored.state):
-                self._take_over(stored, tiling)
-            else:
-                build(self._window, self.docks, tiling)
+            with _laying_out_once(self._window):
+                self._undock_all()
+                if stored and self._window.restoreState(stored.state):
+                    self._take_over(stored, tiling)
+                else:
+                    build(self._window, self.docks, tiling)
             self.show_those_that_apply()
             self._give_shares()
         self.raise_explaining_panes()
