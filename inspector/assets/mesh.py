@@ -12,6 +12,7 @@ from inspector.support.arrays import Indices
 Floats = NDArray[np.float32]
 
 QUAD_HALVES = np.array([[0, 1, 2], [1, 3, 2]])
+_EVERY = slice(None)
 _STRAY = 1000  # times as far from the middle as most points are
 _ENOUGH = 20_000  # points; an even sample finds the middle as well as all
 
@@ -48,9 +49,9 @@ class Mesh:
         is_side: NDArray[np.bool_] = ~(is_quad[:, None] & is_shared & np.roll(is_shared, -1, axis=1))
         return is_side
 
-    def column(self, values: Table) -> Table:
+    def column(self, values: Table, triangles: Indices | slice = _EVERY) -> Table:
         """Return the values of the polygons' corners, rearranged for the triangles' corners."""
-        return values[self.faces[:, None], self.corners]
+        return values[self.faces[triangles, None], self.corners[triangles]]
 
 
 def without_strays(points: ArrayLike, stray: float = _STRAY) -> Floats:

@@ -61,7 +61,6 @@ class ConsoleMode(Mode):
         self._path: Path | None = None  # a model that is read again keeps its view
         self._first_setups: dict[Path | None, Setup] = {}
         self._unrounded: tuple[LookAt, Orbit] | None = None
-        self._triangles: Floats | None = None
         self._opening_zoom = 1.0
         self.wants_authored = True
 
@@ -94,7 +93,6 @@ class ConsoleMode(Mode):
             known = {path: self.session.workspace.setup} | self._first_setups
             self._first_setups = {each: setup for each, setup in known.items() if each in paths}
         if changes & Change.FRAME:
-            self._triangles = None
             self._clear_cached("_authored")
         if changes & Change.STEP:
             self._clear_cached("_picture", "overdraw", "depth_errors")
@@ -119,7 +117,7 @@ class ConsoleMode(Mode):
             lines = grid(*(np.arange(side + 1.0) for side in self.screen))
             layers.append(Lines(lines, _GRID_COLOUR, _GRID_OPACITY, on_top=True))
         if mesh and any(isinstance(each, Lines) and not each.on_top for each in overlays):
-            layers.append(Occluder(self.triangles(mesh)[self.shown(mesh)]))
+            layers.append(Occluder(self.triangles(mesh, self.shown(mesh))))
         beside = [self._authored, *layers[1:]] if self.compares else []
         return Scene(BACKDROP, self.magnifier.to_clip, [*layers, *overlays], beside)
 
@@ -165,17 +163,16 @@ class ConsoleMode(Mode):
             None if place is None else self.magnifier.pixel_at(self._in_half(place))
         ) or self.session.focus.pixel
 
-    def triangles(self, mesh: Mesh) -> Floats:
+    def triangles(self, mesh: Mesh, chosen: Indices) -> Floats:
         """Return picture positions: the GTE's own for drawn polygons, and projected ones for the others."""
-        if self._triangles is None:
-            camera = ConsoleCamera(self._setup)
-            self._triangles = camera.to_picture(mesh.positions)
-            if sorting := self.session.sorting:
-                is_drawn = sorting.polygons["fate"][mesh.faces] == Fate.EMITTED
-                screen = sorting.polygons["corners"]["screen"]
-                recorded = np.stack([mesh.column(screen["sx"]), mesh.column(screen["sy"])], axis=-1)
-                self._triangles[is_drawn, :, :2] = camera.from_gte(recorded[is_drawn])
-        return self._triangles
+        camera = ConsoleCamera(self._setup)
+        placed = camera.to_picture(mesh.positions[chosen])
+        if sorting := self.session.sorting:
+            is_drawn = sorting.polygons["fate"][mesh.faces[chosen]] == Fate.EMITTED
+            screen, drawn = sorting.polygons["corners"]["screen"], chosen[is_drawn]
+            recorded = [mesh.column(screen[axis], drawn) for axis in ("sx", "sy")]
+            placed[is_drawn, :, :2] = camera.from_gte(np.stack(recorded, axis=-1))
+        return placed
 
     def packet_marks(self, packet: int, colour: str) -> Iterator[Layer]:
         assert self.session.capture
@@ -194,7 +191,7 @@ class ConsoleMode(Mode):
         camera, points, starts = (
             ConsoleCamera(self._setup),
             mesh.positions[chosen],
-            self.triangles(mesh)[chosen],
+            self.triangles(mesh, chosen),
         )
         return np.stack(
             [starts, starts + camera.to_picture(points + vectors) - camera.to_picture(points)], -2
@@ -249,7 +246,7 @@ class ConsoleMode(Mode):
         """Move the camera to frame the selection, or magnify a selected pixel, which a move would change."""
         if pixel := self.session.focus.pixel:
             middle = np.array(pixel) + PIXEL_CENTRE
-            corners = np.nan_to_num(self.triangles(mesh)[self.selected(mesh), :, :2] - middle)
+            corners = np.nan_to_num(self.triangles(mesh, self.selected(mesh))[..., :2] - middle)
             self.magnifier.frame(middle, 2 * np.abs(corners).max(axis=(0, 1), initial=0) + _FRAMED_PIXELS)
         elif len(mesh.points):
             self.magnifier.reset(self._opening_zoom)

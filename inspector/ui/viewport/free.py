@@ -141,8 +141,8 @@ class FreeMode(Mode):
         surface = Surface(self._vertices[shown[~self._is_ghost(mesh.faces[shown])]], self.session.state.vram)
         return [surface, *ground(mesh), *frustum(mesh, self.session.viewing)]
 
-    def triangles(self, mesh: Mesh) -> Floats:
-        return mesh.positions
+    def triangles(self, mesh: Mesh, chosen: Indices) -> Floats:
+        return mesh.positions[chosen]
 
     def shown(self, mesh: Mesh) -> Indices:
         if self.session.posed_model is None:

@@ -77,8 +77,8 @@ class Mode(ABC):
     def scene(self, overlays: Sequence[Layer]) -> Scene: ...
 
     @abstractmethod
-    def triangles(self, mesh: Mesh) -> Floats:
-        """The mesh's positions, in this mode's space."""
+    def triangles(self, mesh: Mesh, chosen: Indices) -> Floats:
+        """The positions of some triangles, in this mode's space."""
 
     @abstractmethod
     def shown(self, mesh: Mesh) -> Indices:

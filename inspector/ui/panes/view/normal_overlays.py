@@ -69,9 +69,8 @@ def corner_marks(mode: Mode, mesh: Mesh, facing: CornerNormals) -> Iterator[Laye
     if focus.error_range:
         low, high = focus.error_range
         corners = np.flatnonzero((facing.errors >= low) & (facing.errors <= high))
-        yield from _dots(
-            mode.triangles(mesh).reshape(-1, 3)[corners[:: len(corners) // MOST_OVERLAID + 1]], 3
-        )
+        triangles, corners = np.divmod(corners[:: len(corners) // MOST_OVERLAID + 1], 3)
+        yield from _dots(mode.triangles(mesh, triangles)[np.arange(len(corners)), corners], 3)
     if focus.corner and focus.corner[0] < len(mesh.faces):
         chosen, corner = np.array(focus.corner[:1]), focus.corner[1]
         vectors = _scaled(facing.normals[chosen], 2 * _length(mesh, chosen))

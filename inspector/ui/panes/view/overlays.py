@@ -29,7 +29,7 @@ class Wireframe(CappedOverlay):
     def layers(self, mode: Mode) -> Iterator[Layer]:
         if mesh := mode.session.mesh:
             chosen = mode.overlaid(mesh)
-            yield Lines(edges(mode.triangles(mesh)[chosen])[mesh.is_side[chosen]], "#2fcf74", 0.75)
+            yield Lines(edges(mode.triangles(mesh, chosen))[mesh.is_side[chosen]], "#2fcf74", 0.75)
 
 
 class Skeleton(Overlay[Mode]):
@@ -56,7 +56,7 @@ class Selection(Overlay[Mode]):
     def layers(self, mode: Mode) -> Iterator[Layer]:
         focus, mesh = mode.session.focus, mode.session.mesh
         if mesh and len(chosen := mode.selected(mesh)):
-            triangles = mode.triangles(mesh)[chosen]
+            triangles = mode.triangles(mesh, chosen)
             is_vast = len(chosen) > MOST_OVERLAID  # an outline takes six wide lines for each triangle
             yield Ghost(triangles, SELECTION, 0.3, True) if is_vast else Silhouette(triangles, SELECTION)
             if focus.polygon is None and len(chosen) <= self._FEW:
@@ -117,7 +117,7 @@ class TextureFaults(Overlay[Mode]):
         if (polygons := self._polygons(mode)) and (mesh := mode.session.mesh):
             shown = mode.shown(mesh)
             if len(chosen := shown[np.isin(mesh.faces[shown], list(polygons))]):
-                triangles = mode.triangles(mesh)[chosen]
+                triangles = mode.triangles(mesh, chosen)
                 # Spokes to the middle, so that colour is not the only sign.
                 middles = np.broadcast_to(triangles.mean(axis=1, keepdims=True), triangles.shape)
                 yield Lines(np.stack([triangles, middles], axis=2).reshape(-1, 2, 3), self._COLOUR, 0.5)
