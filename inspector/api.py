@@ -91,7 +91,7 @@ class Assets:
         self._frame_faults |= {(fault.code, fault.offset): fault for fault in source.faults}
         slots = capture.packets["slot"].tolist() if capture.slot_count else [None] * len(capture.packets)
         packets = [(slots[each], capture.packet_words(each).tolist()) for each in capture.draw_order]
-        return Frame(capture.on_screen(capture.draw(capture.draw_order)), packets)
+        return Frame(capture.on_screen(capture.final_vram), packets)
 
 
 def open_files(*paths: str | os.PathLike[str]) -> Assets:

@@ -12,7 +12,7 @@ def match_text(capture: Capture) -> str | None:
     if capture.emulated_vram is None:
         return None
     drawn, shown = (
-        capture.on_screen(capture.draw(capture.draw_order)),
+        capture.on_screen(capture.final_vram),
         capture.on_screen(capture.emulated_vram),
     )
     errors = np.abs((drawn[..., None] >> _SHIFTS & 31) - (shown[..., None] >> _SHIFTS & 31)).max(axis=2)

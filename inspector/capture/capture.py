@@ -222,6 +222,10 @@ class Capture:
         """Return all of VRAM after these packets."""
         return self.after(packets).vram
 
+    @cached_property
+    def final_vram(self) -> Cells:
+        return self.draw(self.draw_order)
+
     def has_pixel(self, x: int, y: int) -> bool:
         return 0 <= x < self.screen.w and 0 <= y < self.screen.h
 

@@ -47,7 +47,7 @@ class StepState:
     def vram(self) -> Cells:
         if self.capture is None or (self.step.phase is Phase.LOAD and not self._is_redrawn):
             return self.loaded.cells
-        return self.capture.draw(self.drawn)
+        return self.capture.final_vram if self.step.phase is Phase.DONE else self.capture.draw(self.drawn)
 
     @cached_property
     def true_vram(self) -> Cells:

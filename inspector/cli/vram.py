@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
     if (recording := feature(HasFrames, workspace.shown)) and recording.brings_vram:
         source = recording.open_frames(workspace.frame_inputs(recording))
         last = source.capture(source.length - 1)
-        vram = last.loaded_after(len(last.packets)).with_cells(last.draw(last.draw_order))
+        vram = last.loaded_after(len(last.packets)).with_cells(last.final_vram)
     if kind == ".bin":
         data = vram.cells.astype("<u2").tobytes()
     else:

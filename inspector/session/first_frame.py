@@ -38,5 +38,5 @@ def prepare_first_frame(
     capture = source.capture(0)
     yield None
     assert capture.sorting
-    _ = capture.sorting.mesh, capture.whole_stream
+    _ = capture.sorting.mesh, capture.final_vram
     return FirstFrame(model, inputs, source, capture, fates(capture))

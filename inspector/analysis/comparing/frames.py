@@ -41,7 +41,7 @@ class FramePair:
     def _drawn(self) -> tuple[PicturePair, str]:
         """The two pictures, and a remark if they differ only in STP bits."""
         a, b = self._a, self._b
-        old, new = a.draw(a.draw_order), b.draw(b.draw_order)
+        old, new = a.final_vram, b.final_vram
         pictures, how = (a.rgba(old), b.rgba(new)), ""
         if a.is_true_colour or b.is_true_colour:
             differs = unequal(*pictures)

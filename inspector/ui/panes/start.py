@@ -98,6 +98,11 @@ class StartPane(Pane):
             self._shown = shown
             self._scroller.setWidget(self._page(links))
 
+    def set_watched(self, is_watched: bool) -> None:
+        super().set_watched(is_watched)
+        if is_watched:
+            self.refresh(Change(0))  # the session does not tell of the recent files
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.is_watched:
             # Its icons need new ink, but Qt is walking the widgets that the new page would delete.

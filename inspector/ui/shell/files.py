@@ -73,6 +73,7 @@ class Files(QObject):
 
     def _open(self, paths: Sequence[Path], kind: type[Document] | None, offset: int | None) -> None:
         opened: list[Document] = []
+        used: list[Path] = []
         complaints, containers, first_frame = [], [], None
         folders = [each for each in paths if kind is None and offset is None and folder_named_by(each)]
         if folders and not self._open_folder(folders[0]):
@@ -89,7 +90,7 @@ class Files(QObject):
                 job = self._session.jobs.start(f"open {path}", read)
                 document, first_frame = wait_for(self._window, f"Opening {printable(path.name)}", job)
                 opened.append(document)
-                self.used.emit(path)
+                used.append(path)
             except InspectorError as error:
                 is_unknown = isinstance(error, UnknownFormat) and kind is None and offset is None
                 if is_unknown and _may_hold_assets(path):
@@ -101,6 +102,8 @@ class Files(QObject):
         if opened:
             with self._session.timeline.offering(first_frame):
                 self.add(opened)
+        for path in used:  # only now, or the start page would list them just before it is left
+            self.used.emit(path)
         if containers:
             first, *others = [each for each in containers if is_cue(each)] or containers
             self.scan(first)

@@ -22,7 +22,7 @@ from inspector.ui.widgets.controls import plain_label
 R = TypeVar("R")
 
 _SECONDS_BEFORE_DIALOG, _SECONDS_BEFORE_STRIP = 0.4, 0.3
-_SECONDS_BEFORE_EVENTS = 0.03  # a shorter job ends with nothing painted in between
+_SECONDS_BETWEEN_EVENTS = 0.005
 # How long the window waits for the GIL at each call from Qt, while the worker is in a long step.
 _SWITCH_SECONDS = 0.0005
 _BAR_STEPS = 100
@@ -98,16 +98,16 @@ def wait_for(parent: QWidget, title: str, job: Job[R]) -> R:
 
 
 def _wait_and_poll(job: Job[Any]) -> None:
-    job.join(SECONDS_BETWEEN_POLLS)
+    job.join(_SECONDS_BETWEEN_EVENTS)
     job.poll()
 
 
 def _wait_without_dialog(job: Job[Any]) -> None:
     start = time.monotonic()
     job.poll()
-    while job.is_running and (waited := time.monotonic() - start) < _SECONDS_BEFORE_DIALOG:
-        if waited > _SECONDS_BEFORE_EVENTS:
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+    _wait_and_poll(job)
+    while job.is_running and time.monotonic() - start < _SECONDS_BEFORE_DIALOG:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         _wait_and_poll(job)
 
 
