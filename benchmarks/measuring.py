@@ -15,7 +15,6 @@ R = TypeVar("R")
 
 Measure = Callable[[], float]
 MEGABYTE = 1 << 20
-_STATUS = Path("/proc/self/status")
 _HAS_OPENGL = """
 from PySide6.QtGui import QGuiApplication
 from inspector.ui.panes.view.offscreen import shared_offscreen
@@ -57,12 +56,12 @@ def in_child(run: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         return child.submit(run, *args, **kwargs).result()
 
 
-def memory(field: str) -> float:
-    """Return a memory figure of this process in MB: VmRSS is its present size, VmHWM its greatest."""
-    if not _STATUS.is_file():
+def memory(field: str, process: str = "self") -> float:
+    """Return a memory figure of a process in MB: VmRSS is its present size, VmHWM its greatest."""
+    if not (status := Path("/proc", process, "status")).is_file():
         raise Unavailable("memory is read from Linux's /proc")
-    line = next(each for each in _STATUS.read_text().splitlines() if each.startswith(field))
-    return int(line.split()[1]) / 1024
+    lines = (each for each in status.read_text().splitlines() if each.startswith(field))
+    return sum(int(line.split()[1]) for line in lines) / 1024  # one that has ended has no such line
 
 
 def report(name: str, figure: float, most: float | None = None, detail: str = "") -> None:

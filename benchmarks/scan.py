@@ -1,5 +1,6 @@
 """Scanning a full disc, over the time to read it and take its SHA-256."""
 
+import gc
 import hashlib
 import os
 import tempfile
@@ -10,7 +11,8 @@ import numpy as np
 from benchmarks.disc_assets import animated_hmd, still_hmd, tim, tmd
 from benchmarks.measuring import in_child, interleaved, memory, report, report_times, timed
 from formats.disc.sectors import FRAMINGS, SECTOR
-from inspector.sources.disc.search import Hit, scan
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import scan
 
 IMAGE_SIZE, MOST_MEGABYTES, MOST_RATIO = 650 << 20, 300, 2
 HMDS, TMDS, TIMS = 140, 1000, 1000
@@ -39,6 +41,11 @@ def write_image(path: Path, animated: int) -> None:
         os.fsync(file.fileno())  # or the system would still be writing it during the measurement
 
 
+def _scouts_memory() -> float:
+    children = Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()
+    return sum(memory("VmHWM", child) for child in children)
+
+
 def _measure(name: str, path: Path) -> None:
     def hash_it() -> None:
         with path.open("rb") as file:
@@ -47,9 +54,11 @@ def _measure(name: str, path: Path) -> None:
     def scan_it() -> None:
         assert sum(isinstance(found, Hit) for found in scan(path)) == HMDS + TMDS + TIMS
 
+    gc.freeze()  # as the program does once it has started
     scanned, hashed = interleaved(_RUNS, timed(scan_it), timed(hash_it))
     report_times(f"{name}: time", scanned, hashed, MOST_RATIO)
-    report(f"{name}: peak memory, MB", memory("VmHWM"), MOST_MEGABYTES)
+    scouts = max(_scouts_memory() for _ in scan(path))
+    report(f"{name}: peak memory, MB", memory("VmHWM") + scouts, MOST_MEGABYTES)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pkgutil import resolve_name
 from tempfile import TemporaryFile
 
+from inspector.support.children import start_module
 from inspector.support.errors import InspectorError
 from inspector.support.interrupts import run_interruptibly
 from inspector.support.progress import finished
@@ -36,8 +37,6 @@ GROUPS = {
     },
 }
 MODULES = [module for group in GROUPS.values() for module in group]
-# -P keeps the current folder, which may hold anything, off the child's import path.
-_COMMAND = (sys.executable, "-P", "-m", "inspector.kernels")
 _SECONDS_BETWEEN_POLLS = 0.1
 _LOW_PRIORITY = 5
 
@@ -82,11 +81,10 @@ def rasteriser_beside(first: str) -> Iterator[Callable[[str], None]]:
 @contextmanager
 def _children(groups: Iterable[str]) -> Iterator[list[subprocess.Popen[bytes]]]:
     """Start a process for each group. On leaving, end those that still run, and raise if one failed."""
-    environment = os.environ | {"PYTHONPATH": str(store.ROOT)}
     with TemporaryFile("w+", errors="replace") as messages, ExitStack() as stack:
         children = []
         for group in groups:
-            child = subprocess.Popen([*_COMMAND, group], stdout=messages, stderr=messages, env=environment)
+            child = start_module("inspector.kernels", [group], messages, messages)
             stack.enter_context(child)
             stack.callback(child.kill)
             children.append(child)

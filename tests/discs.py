@@ -8,7 +8,8 @@ from formats.disc.sectors import SECTOR
 from inspector.session.discs.thumbnails import thumbnail_of
 from inspector.sources.disc.container import open_container
 from inspector.sources.disc.contents import Contents
-from inspector.sources.disc.search import Hit, scan
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import scan
 from inspector.support.progress import finished
 from scripts.demos.disc.iso9660 import ROOT, iso, record, volume, whole_sectors  # noqa: F401
 

@@ -73,8 +73,15 @@ class Track(ABC):
     def _fetch(self, position: int, size: int) -> memoryview: ...
 
     @abstractmethod
-    def offset_of(self, position: int) -> int:
-        """Return the offset of the data byte at a position."""
+    def positions_of(self, first: int, count: int) -> range:
+        """Return the positions of the data in some sectors."""
+
+    @abstractmethod
+    def place_of(self, position: int) -> tuple[int, int]:
+        """Return the sector that a position is in, and the byte of that sector's data."""
+
+    def offset_of(self, sector: int, byte: int) -> int:
+        return sector * SECTOR + byte
 
     @abstractmethod
     def locate(self, offset: int) -> "tuple[Track, int] | None":
@@ -105,8 +112,11 @@ class _PlainTrack(Track):
         self.file.seek(self.start + position)
         return memoryview(self.file.read(min(size, self.size - position)))
 
-    def offset_of(self, position: int) -> int:
-        return position
+    def positions_of(self, first: int, count: int) -> range:
+        return range(first * SECTOR, min((first + count) * SECTOR, self.size))
+
+    def place_of(self, position: int) -> tuple[int, int]:
+        return divmod(position, SECTOR)
 
     def locate(self, offset: int) -> tuple[Track, int] | None:
         return self.unframed_at(offset) if offset < self.size else None
@@ -134,12 +144,22 @@ class _FramedTrack(Track):
         self._positions[0] = self._known = 0
         self._rows = np.empty((0, framing.sector_size), np.uint8)  # reused: new memory costs more than a read
 
-    def offset_of(self, position: int) -> int:
+    def positions_of(self, first: int, count: int) -> range:
+        if self._known < (stop := min(first + count, self._count)):
+            # Their data is likely wanted next, with the start of the following sector.
+            start = min(first, self._known)
+            self._held, self._held_from = self._load(start, stop + 1 - start), int(self._positions[start])
+            self._holds_end = False
+        return range(self._positions[first], self._positions[stop])
+
+    def place_of(self, position: int) -> tuple[int, int]:
         sector = self._sector_at(position)
-        within = position - int(self._positions[sector])
-        if within < SECTOR:
-            return sector * SECTOR + within
-        return self._count * SECTOR + sector * _FORM_2_EXTRA + within - SECTOR
+        return sector, position - int(self._positions[sector])
+
+    def offset_of(self, sector: int, byte: int) -> int:
+        if byte < SECTOR:
+            return sector * SECTOR + byte
+        return self._count * SECTOR + sector * _FORM_2_EXTRA + byte - SECTOR
 
     def sector_and_byte(self, offset: int) -> tuple[int, int]:
         if offset < self._count * SECTOR:

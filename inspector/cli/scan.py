@@ -11,7 +11,8 @@ from inspector.cli.reporting import print_json
 from inspector.session.discs.export import Outcome, Tally, export_hits
 from inspector.sources.disc.contents import Contents
 from inspector.sources.disc.extraction import extract
-from inspector.sources.disc.search import FORMAT_NAMES, WHY_NOTHING, Hit, Remark, scan
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import FORMAT_NAMES, WHY_NOTHING, Remark, scan
 from inspector.support.errors import COULD_NOT_RUN
 from inspector.support.progress import finished
 from inspector.support.text import printable

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from inspector.assets.document import Document
 from inspector.sources.disc.container import Container, open_container
-from inspector.sources.disc.search import Hit, asset_at, bytes_of
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import asset_at, bytes_of
 from inspector.sources.registry import format_named, read_document
 
 

@@ -11,7 +11,8 @@ from psygnal import Signal
 
 from inspector.session.jobs import Callbacks, Job, Jobs
 from inspector.sources.disc.contents import Contents, ListedFile, Listing
-from inspector.sources.disc.search import Hit, Kind, Remark, scan
+from inspector.sources.disc.hits import Hit, Kind
+from inspector.sources.disc.search import Remark, scan
 from inspector.support.errors import InspectorError
 
 UNLISTED = ""  # the place of the hits that lie in no file

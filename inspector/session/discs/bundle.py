@@ -16,7 +16,7 @@ from inspector.session.reading_inside import read_hit
 from inspector.session.setups import by_name
 from inspector.sources.disc.container import Container
 from inspector.sources.disc.contents import Contents
-from inspector.sources.disc.search import Hit
+from inspector.sources.disc.hits import Hit
 from inspector.sources.registry import read_document
 from inspector.support.files import read_file
 

@@ -17,7 +17,7 @@ from inspector.session.discs.bundle import Bundle, read_bundle
 from inspector.sources.disc.container import Container, open_container
 from inspector.sources.disc.contents import Contents
 from inspector.sources.disc.extraction import make_folder, write_new
-from inspector.sources.disc.search import Hit, Kind
+from inspector.sources.disc.hits import Hit, Kind
 from inspector.support.errors import InspectorError
 from inspector.support.text import counted
 

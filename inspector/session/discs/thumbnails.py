@@ -23,7 +23,7 @@ from inspector.export.texture import stored_cells
 from inspector.session.discs.bundle import Bundle, read_bundle
 from inspector.sources.disc.container import Container
 from inspector.sources.disc.contents import Contents
-from inspector.sources.disc.search import Hit
+from inspector.sources.disc.hits import Hit
 from inspector.support.errors import InspectorError
 from inspector.support.text import counted
 
@@ -64,7 +64,7 @@ class Turntable:
         setup = replace(framed(self._inputs.setup, self._points, self.orbit), lights=(light,))
         self._source.inputs = replace(self._inputs, setup=setup)
         capture = self._source.capture(0)
-        whole = frame_image(capture, capture.draw(capture.draw_order))
+        whole = frame_image(capture, capture.final_vram)
         part = _cropped(whole)  # the console cannot come near to a model of only a few units
         return part if max(part.size) < _SPECK * whole.height else whole
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from formats import tmd, tod
 from formats.layout import FormatError, read
 from inspector.sources.disc.container import Container
-from inspector.sources.disc.search import Hit
+from inspector.sources.disc.hits import Hit
 
 _Owner = tuple[str, Hit]  # a folder, and the first of a model's copies
 _COORDINATE_PARTS = (tod.HAS_ANGLES, tod.HAS_SCALE, tod.HAS_POSITION)

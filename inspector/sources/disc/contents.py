@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from inspector.sources.disc.animations import animations_of_models
 from inspector.sources.disc.container import open_container
-from inspector.sources.disc.search import MAX_OVERLAP, Hit, Kind, Report
+from inspector.sources.disc.hits import Hit, Kind
+from inspector.sources.disc.search import MAX_OVERLAP, Report
 
 _OFFSET = attrgetter("offset")
 _OTHER_FOLDER = 1 << 20  # farther than any texture of the model's own folder

@@ -4,7 +4,8 @@ from collections.abc import Generator, Sequence
 from pathlib import Path
 
 from inspector.sources.disc.container import Container, open_container
-from inspector.sources.disc.search import MAX_OVERLAP, Hit, bytes_of
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import MAX_OVERLAP, bytes_of
 from inspector.support.errors import InspectorError
 from inspector.support.files import read_file, write_whole
 

@@ -15,7 +15,8 @@ from inspector.assets.textures import Block, Texture, tim_block
 from inspector.assets.tree import Kind, Node
 from inspector.capture.ram import RAM_BASE
 from inspector.sources.disc.container import ram_container
-from inspector.sources.disc.search import Hit, scan_container
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import scan_container
 from inspector.support.errors import InspectorError
 
 MAX_ASSETS = 1024

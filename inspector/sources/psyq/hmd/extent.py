@@ -24,7 +24,10 @@ def extent(hmd: Hmd) -> int:
         *(each.offset + layouts.SET.itemsize for each in hmd.sets),
         *(each.end for each in hmd.primitives),
         *(end for each in instances.values() for end in _ends_of_primitive(contents, each)),
-        *_ends_of_nodes([*contents.sections(), *contents.tracks.written(), *contents.mime.written()]),
+        *(run.end for _, run in contents.reached() if run.count),
+        *_ends_of_nodes(
+            [*contents.structured_sections(), *contents.tracks.written(), *contents.mime.written()]
+        ),
     )
     return min(len(hmd.data), -(-furthest // WORD) * WORD)
 

@@ -19,7 +19,7 @@ from PySide6.QtGui import QHelpEvent, QKeyEvent, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QToolTip
 
 from inspector.session.session import Session
-from inspector.sources.disc.search import Hit
+from inspector.sources.disc.hits import Hit
 from inspector.ui.panes.scan.thumbnails import Thumbnails, paint_picture
 from inspector.ui.panes.scan.wording import caption, places, title
 from inspector.ui.widgets.controls import plain_tip

@@ -17,7 +17,8 @@ from inspector.session.session import Change, Session
 from inspector.sources.disc.container import open_container
 from inspector.sources.disc.contents import Contents
 from inspector.sources.disc.extraction import extract
-from inspector.sources.disc.search import FORMAT_NAMES, WHY_NOTHING, Hit, Kind
+from inspector.sources.disc.hits import Hit, Kind
+from inspector.sources.disc.search import FORMAT_NAMES, WHY_NOTHING
 from inspector.support.errors import InspectorError
 from inspector.support.text import counted, printable
 from inspector.ui.panes.pane import Pane

@@ -12,7 +12,7 @@ from inspector.session.jobs import Callbacks
 from inspector.session.session import Change, Session
 from inspector.sources.disc.container import open_container
 from inspector.sources.disc.contents import Contents
-from inspector.sources.disc.search import Hit, Kind
+from inspector.sources.disc.hits import Hit, Kind
 from inspector.support.errors import InspectorError
 from inspector.ui.widgets.theme import faint_ink, icon, tint
 

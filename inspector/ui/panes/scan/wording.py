@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inspector.sources.disc.search import Hit
+from inspector.sources.disc.hits import Hit
 from inspector.support.text import printable
 
 

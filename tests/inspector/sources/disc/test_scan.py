@@ -7,7 +7,8 @@ import pytest
 from formats.disc.track import Track
 from formats.hmd.writer import HmdWriter, NewImage
 from formats.tim import read_tim, write_tim
-from inspector.sources.disc.search import Hit, scan
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import scan
 from tests import discs, samples
 from tests.corpus import CORPUS, each, needs_corpus
 from tests.discs import SECTOR, cue, framed, noise, record

@@ -14,7 +14,8 @@ import pytest
 from formats.compression import compressed
 from formats.disc.detection import find_sectors
 from inspector.sources.disc.container import open_container
-from inspector.sources.disc.search import Hit, Remark, asset_at, scan
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import Remark, asset_at, scan
 from tests import discs, samples
 from tests.corpus import CORPUS, needs_corpus
 from tests.discs import SECTOR, cue, form_2, framed, noise, riff

@@ -11,7 +11,8 @@ from formats import tmd
 from formats.hmd.writer import words
 from formats.layout import offset_of
 from formats.tod import write_tod
-from inspector.sources.disc.search import Hit, scan
+from inspector.sources.disc.hits import Hit
+from inspector.sources.disc.search import scan
 from inspector.sources.disc.signatures import candidates
 from inspector.sources.psyq.libgs.extents import Probe
 from tests import discs

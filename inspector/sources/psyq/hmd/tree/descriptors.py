@@ -5,6 +5,8 @@ from functools import cache, cached_property
 from itertools import islice, pairwise
 from typing import Any
 
+import numpy as np
+
 from formats.hmd import animation, layouts
 from formats.hmd.animation import (
     END_CODE,
@@ -102,12 +104,11 @@ class Descriptors:
     def keys(self) -> dict[int, Layout]:
         """Return the longest layout that each key or work area is read with, by word offset."""
         words = Records(self._room.offset, U32, self._count).read(self._hmd.data)
-        kinds = (words & KIND_MASK).tolist()
-        named = {kind: self._named_layout(kind) for kind in set(kinds)}
+        kinds, operands = words & KIND_MASK, words & OPERAND_MASK
+        named = {kind: key for kind in np.unique(kinds).tolist() if (key := self._named_layout(kind))}
         found: dict[int, Layout] = {}
-        for key, operand in zip(map(named.get, kinds), (words & OPERAND_MASK).tolist(), strict=True):
-            if key is not None and (operand not in found or key.itemsize > found[operand].itemsize):
-                found[operand] = key
+        for kind in sorted(named, key=lambda kind: _size(named[kind])):
+            found |= dict.fromkeys(operands[kinds == kind].tolist(), named[kind])
         return found
 
     def _named_layout(self, word: int) -> Layout | None:

@@ -1,7 +1,7 @@
 """The nodes of an HMD's primitives, and of the data sections that they are found to use."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -87,14 +87,21 @@ class PrimitiveNodes:
                 found[id(image.primitive)].append((image, self.hmd.likely_depth(clut)))
         return found
 
+    def reached(self) -> Iterator[tuple[str, Records]]:
+        """Yield the name and the records of each section that is a plain list."""
+        for (offset, name), count in sorted(self._lengths.items()):
+            yield name, Records(offset, _ELEMENTS[name][1], count).within(self.hmd.data)
+
+    def structured_sections(self) -> list[Node]:
+        return [*self.tracks.sections(), *self.mime.sections(), *self.equipment.sections()]
+
     def sections(self) -> list[Node]:
         nodes = []
-        for (offset, name), count in sorted(self._lengths.items()):
-            noun, element, kind = _ELEMENTS[name]
-            run = Records(offset, element, count).within(self.hmd.data)
-            label = f"{name.replace('_', ' ').capitalize()} at {offset:#x} ({run.count:,})"
+        for name, run in self.reached():
+            noun, _, kind = _ELEMENTS[name]
+            label = f"{name.replace('_', ' ').capitalize()} at {run.offset:#x} ({run.count:,})"
             nodes.append(Node(label, kind, runs=[run], run_kind=kind, row_label=f"{noun} {{}}".format))
-        return [*nodes, *self.tracks.sections(), *self.mime.sections(), *self.equipment.sections()]
+        return nodes + self.structured_sections()
 
 
 def _describer(primitive: Primitive) -> Callable[[PrimitiveNodes, Primitive, Node], None]:
