@@ -7,7 +7,7 @@ from math import ceil
 from typing import ClassVar
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPalette, QPen
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QPalette, QPen, QResizeEvent
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
 from inspector.assets.colours import SELECTION
@@ -41,15 +41,13 @@ class Pane(QWidget):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(12)
         self._hint.setForegroundRole(QPalette.ColorRole.PlaceholderText)
-        self._body = QWidget()
+        self._body = QWidget(self)
         self.column = QVBoxLayout(self._body)
         self.column.setContentsMargins(0, 0, 0, 0)
         self.column.setSpacing(0)
         self._has_contents = False
-        pages = QVBoxLayout(self)
-        pages.setContentsMargins(1, 1, 1, 1)  # room for the outline that marks the keyboard focus
-        pages.addWidget(self._body)
-        pages.addWidget(self._hint)
+        self._hint.setParent(self)
+        self.setContentsMargins(1, 1, 1, 1)  # room for the outline that marks the keyboard focus
         self._body.hide()  # so that it is not styled or laid out until it is first seen
         self.setMinimumSize(_SMALLEST)  # its contents must not push the other panes about
         self.setAccessibleName(self.title)
@@ -108,6 +106,11 @@ class Pane(QWidget):
         choices = (each for each in (focused, self.focusProxy()) if each and each.isVisible())
         target = next(choices, None) or next(controls, None) or self._hint
         target.setFocus(Qt.FocusReason.ShortcutFocusReason)  # which selects a box's old text
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # With a layout here, each new text in the pane would lay out all of the window's docks again.
+        for page in (self._body, self._hint):
+            page.setGeometry(self.contentsRect())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):

@@ -135,11 +135,13 @@ class Docks(QObject):
             return
         wanted = {kind for kind in self._open if kind is self.layout.large or self.panes[kind].applies}
         changing = [kind for kind, dock in self.docks.items() if dock.isHidden() == (kind in wanted)]
+        if not changing:
+            return
         with self._arranging():
             with _laying_out_once(self._window):
                 for kind in changing:
                     self.docks[kind].setVisible(kind in wanted)
-            if self._built is not None and changing:
+            if self._built is not None:
                 for tabs in tab_groups(self._built):
                     if set(tabs).intersection(changing) and (
                         first := next(filter(wanted.__contains__, tabs), None)

@@ -211,7 +211,8 @@ class Window(QMainWindow):
             if self._had_files and not documents and self.docks.layout in (FRAME, VRAM, MESH, SCENE):
                 self.docks.switch(START)
             self._had_files = bool(documents)
-        self.setWindowModified(bool(self.session.workspace.edits))
+        if self.isWindowModified() != bool(self.session.workspace.edits):  # Qt would set the title again
+            self.setWindowModified(not self.isWindowModified())
 
     def _choose_layout(self, opened: Sequence[Document]) -> None:
         if offering(LoadsFiles, opened):

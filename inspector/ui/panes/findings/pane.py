@@ -79,6 +79,7 @@ class FindingsPane(Pane):
         self.column.addLayout(self._footer)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         is_wide = self.width() >= self.fontMetrics().horizontalAdvance("0" * _DIGITS_FOR_ONE_ROW)
         directions = QBoxLayout.Direction
         self._footer.setDirection(directions.LeftToRight if is_wide else directions.TopToBottom)

@@ -86,6 +86,7 @@ class ObjectsPane(Pane):
         return {"Edit": [self._menu.menuAction()]}
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._lay_out()
 
     def _lay_out(self) -> None:

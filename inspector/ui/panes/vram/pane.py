@@ -318,6 +318,7 @@ class VramPane(Pane):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a small pane the map gets the room of the buttons, whose actions are in the menus too."""
+        super().resizeEvent(event)
         line = self.fontMetrics().height()
         self.tools.setVisible(self.width() >= _LINES_ACROSS * line and self.height() >= _LINES_DOWN * line)
         is_wide = self.width() >= _LINES_ACROSS_FOR_ALL * line
