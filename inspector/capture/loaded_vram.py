@@ -1,7 +1,7 @@
 """VRAM after a sequence of uploads, and who wrote each cell."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +21,6 @@ from gpu.vram import (
     store,
     texel_colours,
     texture_rgba,
-    to_rgba,
     wrapped_pieces,
 )
 from inspector.assets.textures import Block, Texture, Upload
@@ -89,33 +88,10 @@ class LoadedVram:
 
     def palettes(self, texture: Texture) -> Cells:
         """Return a texture's palettes as VRAM now holds them. There are none until its CLUT is loaded."""
-        return split_palettes(fetch(self.cells, self._clut_rect(texture)), texture.depth)
+        return split_palettes(fetch(self.cells, self.clut_rect(texture)), texture.depth)
 
-    def _clut_rect(self, texture: Texture) -> Rect:
+    def clut_rect(self, texture: Texture) -> Rect:
         return texture.clut.rect if texture.clut and self.has_loaded(texture.clut) else Rect(0, 0, 0, 0)
-
-    @cached_property
-    def natural_picture(self) -> Pixels:
-        """A picture of VRAM with each cell as polygons read it, or else in its texture's first palette.
-
-        Each cell is SUBCELLS columns wide.
-        """
-        depths = [CELL_BITS if upload.is_clut else upload.texture.depth for upload in self.uploads]
-        owned = np.flatnonzero(self.owners != NOBODY)
-        owners = self.owners.ravel()[owned]
-        depth_of_cell = np.array(depths, np.uint8)[owners]
-        picture = _wide_colours().take(self.cells, axis=0)
-        by_cell = _one_item_a_cell(picture)
-        for depth in {4, 8}.intersection(depths):
-            cells, palettes = owned[depth_of_cell == depth], owners[depth_of_cell == depth]
-            indices = palette_indices(self.cells.ravel()[cells, None], depth)
-            texels = self._first_palettes(depth).take((palettes[:, None] << depth) + indices)
-            by_cell[cells] = _one_item_a_cell(to_rgba(texels.repeat(SUBCELLS * depth // CELL_BITS, axis=1)))
-        for index in np.unique(owners[depth_of_cell == TRUE_COLOUR]).tolist():
-            self._paint_true_colour(picture, index)
-        for cells, used in self._used_colours:
-            by_cell[cells] = _one_item_a_cell(to_rgba(used))
-        return picture.reshape(VRAM_HEIGHT, VRAM_WIDTH * SUBCELLS, -1)
 
     def as_used(self, texture: Texture) -> Pixels | None:
         """Return a texture's picture in the palettes that polygons use, or None if no polygon reads it."""
@@ -123,7 +99,7 @@ class LoadedVram:
             return None
         rect, is_used = texture.pixels.rect, np.zeros(self.cells.shape, np.uint16)
         colours = np.zeros((*self.cells.shape, SUBCELLS), np.uint16)
-        for cells, used in self._used_colours:
+        for cells, used in self.used_colours:
             is_used.ravel()[cells], colours.reshape(-1, SUBCELLS)[cells] = True, used
         is_used = fetch(is_used, rect)
         if not is_used.any():
@@ -137,7 +113,7 @@ class LoadedVram:
         return texture_rgba(shown[:, ::step], CELL_BITS, None)
 
     @cached_property
-    def _used_colours(self) -> list[tuple[Indices, Cells]]:
+    def used_colours(self) -> list[tuple[Indices, Cells]]:
         return [each for model in self.models for each in self._colours_used_by(model)]
 
     def _colours_used_by(self, model: Pose) -> Iterator[tuple[Indices, Cells]]:
@@ -156,34 +132,5 @@ class LoadedVram:
                 colours = self.cells[y, (x + palette_indices(colours, depth)) % VRAM_WIDTH]
             yield cells, np.repeat(colours, SUBCELLS * depth // CELL_BITS, axis=1)
 
-    def _first_palettes(self, depth: int) -> Cells:
-        """Return the first palette of each upload's texture, as rows. One without a CLUT gets greys."""
-        x, y, w, _ = np.array([self._clut_rect(upload.texture) for upload in self.uploads]).T[..., None]
-        entries = np.arange(1 << depth)
-        stored = np.where(entries < w, self.cells[y % VRAM_HEIGHT, (x + entries) % VRAM_WIDTH], 0)
-        greys = texel_colours(entries.astype(np.uint16)[:, None], depth, None)[:, 0]
-        return np.where(w == 0, greys, stored)
-
-    def _paint_true_colour(self, picture: Pixels, index: int) -> None:
-        upload = self.uploads[index]
-        for piece, source in wrapped_pieces(upload.rect):
-            texels = texture_rgba(upload.block.cells[source.slices[0]], TRUE_COLOUR, None)
-            if texels.size:
-                subcells = np.arange(source.x * SUBCELLS, (source.x + source.w) * SUBCELLS)
-                columns = subcells.reshape(-1, SUBCELLS) * CELL_BITS // (SUBCELLS * TRUE_COLOUR)
-                is_own = self.owners[piece.slices] == index
-                picture[piece.slices][is_own] = texels.take(columns, axis=1, mode="clip")[is_own]
-
 
 NOTHING_LOADED = LoadedVram(())
-
-
-@cache
-def _wide_colours() -> Pixels:
-    """For each value of a cell, its colour in each of its subcells."""
-    return to_rgba(np.arange(1 << CELL_BITS, dtype=np.uint16)[:, None].repeat(SUBCELLS, axis=1))
-
-
-def _one_item_a_cell(picture: Pixels) -> NDArray[np.void]:
-    """Return a flat view of a picture's cells, which is much faster to index than its bytes."""
-    return picture.reshape(-1).view(np.dtype((np.void, 4 * SUBCELLS)))

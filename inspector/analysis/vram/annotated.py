@@ -18,6 +18,7 @@ from gpu.vram import (
     Rect,
     page_number,
 )
+from inspector.analysis.vram.natural_picture import NaturalPicture
 from inspector.assets.colours import FAULT
 from inspector.assets.findings import Finding
 from inspector.assets.profiles import Profile
@@ -201,7 +202,8 @@ class Labeller:
 
 def annotated_map(vram: LoadedVram, profile: Profile, findings: Iterable[Finding]) -> Image.Image:
     view = Rect(*(value * _SCALE for value in WHOLE_VRAM))
-    plain = Image.fromarray(vram.natural_picture).convert("RGB").resize(view[2:], Image.Resampling.NEAREST)
+    natural = Image.fromarray(NaturalPicture().of(vram))
+    plain = natural.convert("RGB").resize(view[2:], Image.Resampling.NEAREST)
     picture, marks = plain.copy(), Marks(vram, profile, findings)
     pen = ImageDraw.Draw(picture)
     for kind in (Outlines(GRID_COLOUR, [], np.array(PAGES)), marks.areas, marks.textures, marks.cluts):

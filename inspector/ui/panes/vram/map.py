@@ -1,5 +1,7 @@
 """The whole of VRAM, with its pages, owners, faults and the selection marked."""
 
+from functools import cached_property, lru_cache
+
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QTransform
@@ -29,6 +31,7 @@ from inspector.analysis.vram.annotated import (
     Marks,
     free_shares,
 )
+from inspector.analysis.vram.natural_picture import NaturalPicture
 from inspector.assets.colours import BACKDROP
 from inspector.capture.loaded_vram import SUBCELLS, LoadedVram, pieces_of
 from inspector.ui.panes.vram import painting
@@ -38,12 +41,14 @@ from inspector.ui.widgets.theme import tint
 
 _EDGE = 5
 _LEAST_CONTEXT = 10  # cells on each side of what is zoomed to
+_MOST_WIDTHS = 4096
 _THIN = 2  # pixels
 
 
 class VramMap(Canvas):
     def __init__(self) -> None:
         self._metrics = QFontMetrics(painting.small_font())
+        self._measure = lru_cache(_MOST_WIDTHS)(self._metrics.horizontalAdvance)
         self._ruler = self._metrics.horizontalAdvance(f"{VRAM_HEIGHT} ") + 2, self._metrics.height() + 2
         super().__init__("VRAM map", QMargins(*self._ruler, _EDGE, _EDGE))
         self._marks: Marks | None = None
@@ -60,11 +65,16 @@ class VramMap(Canvas):
         self._selection_layer = self.add_layer(self._paint_selection)
         self.add_layer(self._paint_rulers)
 
+    @cached_property
+    def _natural(self) -> NaturalPicture:
+        return NaturalPicture()
+
     def show_loaded(self, loaded: LoadedVram, is_raw: bool) -> None:
         self._cells = loaded.cells
         if loaded.uploads and not is_raw:
-            self._loaded.show_pixels(loaded.natural_picture, SUBCELLS)
+            self._loaded.show_pixels(self._natural.of(loaded), SUBCELLS)
         else:
+            vars(self).pop("_natural", None)  # it holds the files that it last showed
             self._loaded.show_pixels(to_rgba(loaded.cells))
 
     def show_screen(self, picture: Cells | None, x: int, y: int) -> None:
@@ -146,7 +156,7 @@ class VramMap(Canvas):
             painter, self._rects(list(rooms.values())), QPen(QColor(FREE_COLOUR), 1, Qt.PenStyle.DashLine), 0
         )
         painter.setFont(painting.small_font())
-        labeller = Labeller(visible, self._metrics.height(), self._metrics.horizontalAdvance)
+        labeller = Labeller(visible, self._metrics.height(), self._measure)
         screen = self._in_pixels(self._drawn).intersection(visible) if self._drawn else None
         labels = [
             *labeller.room_names(rooms, self.project),

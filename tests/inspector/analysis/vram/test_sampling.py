@@ -3,6 +3,7 @@ import pytest
 
 from formats.hmd.writer import HmdWriter, NewImage
 from gpu.vram import TexturePage, clut_word
+from inspector.analysis.vram.natural_picture import NaturalPicture
 from inspector.analysis.vram.sampling import SAMPLING_CODES
 from inspector.capture.loaded_vram import SUBCELLS
 from inspector.session.workspace import Workspace
@@ -62,7 +63,7 @@ def test_each_region_shows_in_its_own_palette(tmp_path):
     writer.add_image(NewImage(640, 0, np.full((16, 4), 0x1111, np.uint16)), NewImage(0, 480, palettes))
     square([0x0800, 0x0810, 0x1000, 0x1010], writer, clut=(0, 481))
     loading = opened(tmp_path, writer.to_bytes()).loading
-    on_map = loading.vram.natural_picture[:16, 640 * SUBCELLS : 644 * SUBCELLS]
+    on_map = NaturalPicture().of(loading.vram)[:16, 640 * SUBCELLS : 644 * SUBCELLS]
     assert (on_map[:8] == (255, 0, 0, 255)).all()
     assert (on_map[8:] == (0, 255, 0, 255)).all()
     assert np.array_equal(loading.vram.as_used(loading.textures[0]), on_map)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from formats.tim import write_tim
 from gpu.vram import WHOLE_VRAM, Rect
 from inspector.analysis.vram.annotated import Labeller, Marks, annotated_map
+from inspector.analysis.vram.natural_picture import NaturalPicture
 from inspector.assets.colours import FAULT, SELECTION
 from inspector.assets.profiles import MADNIGHT, NO_PROFILE
 from inspector.capture.loaded_vram import SUBCELLS
@@ -158,7 +159,7 @@ def test_the_saved_map_shows_the_colours_of_cluts_that_touch(tmp_path):
 def test_a_24_bit_image_shows_in_its_own_colours_across_the_edge(tmp_path):
     cells = np.frombuffer(bytes(range(12)), "<u2").reshape(1, 6)
     vram = Workspace([write(tmp_path / "rgb.tim", write_tim(24, cells, (1022, 0)))]).loading.vram
-    row = np.roll(vram.natural_picture[0], 2 * SUBCELLS, axis=0)
+    row = np.roll(NaturalPicture().of(vram)[0], 2 * SUBCELLS, axis=0)
     assert row[: 6 * SUBCELLS : 6, :3].ravel().tolist() == list(range(12))
 
 
