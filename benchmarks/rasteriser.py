@@ -2,15 +2,19 @@
 
 from concurrent.futures import Executor, ThreadPoolExecutor
 from functools import partial
+from operator import call
+
+import numpy as np
 
 from benchmarks import before
-from benchmarks.measuring import interleaved, report_times, timed
+from benchmarks.measuring import Measure, interleaved, report_times, timed
 from benchmarks.yardstick import load_stream, time_yardstick
-from gpu import Gpu
+from gpu import Gpu, gp0
 
 OVER_BEFORE = 0.85
 ALL_CORES_OVER_ONE = {"typical-frame": 0.67, "fill-heavy": 0.67, "tiny-triangles": 1.0}
-_SMALL_FRAME_WORDS = 3 + 100 * 9  # a fill and 100 triangles
+_COLUMNS, _ROWS, _FILL_WORDS, _REPEATS = 320, 240, 3, 10
+_SMALL_FRAME_WORDS = _FILL_WORDS + 100 * 9  # 100 triangles
 _RUNS = 61
 
 
@@ -27,10 +31,24 @@ def _time_in(process: Executor, name: str) -> float:
     return process.submit(_time_ours, name, 1).result()
 
 
-def _time_two_at_once(name: str) -> float:
-    """Time one frame while another GPU draws on another thread. Cores that share a physical one slow down."""
+def _timer_of_rows(name: str, top: int, end: int) -> Measure:
+    """Return a timer of some rows of a frame, drawn again and again on one thread."""
+    gpu, (set_up, frame) = Gpu(), load_stream(name)
+    gpu.cores = 1
+    gpu.write_gp0(set_up)
+    area = [gp0.AREA_TOP_LEFT << 24 | top << 10, gp0.AREA_BOTTOM_RIGHT << 24 | end - 1 << 10 | _COLUMNS - 1]
+    gpu.write_gp0(np.array(area, np.uint32))
+    return timed(partial(gpu.write_gp0, np.tile(frame[_FILL_WORDS:], _REPEATS)))
+
+
+def _report_halves(name: str) -> None:
+    """Report a frame's halves on two threads that keep running: bands with no planning or waking."""
+    halves = _timer_of_rows(name, 0, _ROWS // 2), _timer_of_rows(name, _ROWS // 2, _ROWS)
     with ThreadPoolExecutor(2) as threads:
-        return max(threads.map(partial(_time_ours, name), (1, 1)))
+        slower, whole = interleaved(
+            _RUNS, lambda: max(threads.map(call, halves)), _timer_of_rows(name, 0, _ROWS)
+        )
+    report_times(f"{name}, the best that two cores allow", slower / _REPEATS, whole / _REPEATS)
 
 
 def main() -> None:
@@ -46,10 +64,8 @@ def main() -> None:
             report_times(f"{name}, one core over the yardstick", one, theirs)
             report_times(f"{name}, one core over {before.COMMIT}", one, old, OVER_BEFORE)
             report_times(f"{name}, all cores over one", every, one, target)
-    both, one = interleaved(
-        _RUNS, partial(_time_two_at_once, "fill-heavy"), partial(_time_ours, "fill-heavy", 1)
-    )
-    report_times("the best that two cores here allow", both / 2, one)
+    for name in ("typical-frame", "fill-heavy"):
+        _report_halves(name)
     small = [partial(_time_ours, "typical-frame", cores, _SMALL_FRAME_WORDS) for cores in (None, 1)]
     every, one = interleaved(_RUNS, *small)
     report_times("100 triangles, all cores over one", every, one, 1.0)

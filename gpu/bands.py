@@ -106,16 +106,23 @@ def weigh_run(state: State, plan: Plan, words: gp0.Words, start: int) -> tuple[i
                     WEIGHED_ONE_IN if primitives > ALWAYS_WEIGHED else 1
                 )
                 total += add_work(state, plan, box_of(state, words, start), weight)
-        elif family in (gp0.COPY, gp0.UPLOAD) or opcode in (
-            gp0.FILL,
-            gp0.AREA_TOP_LEFT,
-            gp0.AREA_BOTTOM_RIGHT,
-        ):
+        elif opcode == gp0.FILL:
+            if not fills_within_area(state, words, start):
+                break
+        elif family in (gp0.COPY, gp0.UPLOAD) or opcode in (gp0.AREA_TOP_LEFT, gp0.AREA_BOTTOM_RIGHT):
             break
         else:
             apply_setting(state, opcode, word_at(words, start))
         start += length
     return start, total, primitives
+
+
+@inline
+def fills_within_area(state: State, words: gp0.Words, start: int) -> bool:
+    x, y = gp0.fill_position(word_at(words, start + 1))
+    width, height = gp0.fill_size(word_at(words, start + 2))
+    in_columns = state.area_left <= x and x + width <= state.area_right + 1
+    return in_columns and state.area_top <= y and y + height <= state.area_bottom + 1
 
 
 @inline

@@ -73,6 +73,7 @@ class State:
     area_top: int
     area_right: int
     area_bottom: int
+    is_band: bool  # the area is one thread's share of the true one, so a fill keeps to its rows too
     offset_x: int
     offset_y: int
 

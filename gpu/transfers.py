@@ -18,8 +18,9 @@ def fill(state: State, canvas: Canvas, words: gp0.Words, start: int) -> None:
     width, height = gp0.fill_size(word_at(words, start + 2))
     for column in range(width):
         state.transfer_buffer[column] = red | green << GREEN_SHIFT | blue << BLUE_SHIFT
-    for row in range(height):
-        write_row(state, canvas, x, y + row, 0, width, masked=False)
+    for row in range(y, y + height):
+        if not state.is_band or state.area_top <= row <= state.area_bottom:
+            write_row(state, canvas, x, row, 0, width, masked=False)
 
 
 @routine

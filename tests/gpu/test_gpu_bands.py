@@ -24,7 +24,7 @@ def runs(monkeypatch):
     drawn, draw = [], Gpu._draw_in_bands
 
     def noting(gpu, run, edges):
-        drawn.append((len(run), edges.tolist()))
+        drawn.append((len(run), edges))
         draw(gpu, run, edges)
 
     monkeypatch.setattr(Gpu, "_draw_in_bands", noting)
@@ -78,6 +78,25 @@ def test_only_what_reads_outside_the_drawing_area_is_shared(words, is_shared, ru
 def test_bands_share_the_work_and_not_the_rows(runs):
     in_bands(Gpu(), 2).write_gp0(words_of(*area(0, 0, 319, 239), 0x60FFFFFF, pair(0, 200), pair(320, 40)))
     assert runs == [(3, [0, 220, 240])]
+
+
+@pytest.mark.parametrize(
+    ("corner", "size", "is_shared"),
+    [
+        ((16, 8), (320, 240), True),
+        ((0, 8), (320, 240), False),
+        ((16, 7), (320, 240), False),
+        ((16, 8), (321, 240), False),
+        ((16, 8), (320, 241), False),
+    ],
+)
+def test_a_fill_is_shared_if_it_stays_in_the_drawing_area(corner, size, is_shared, runs):
+    words = words_of(*area(16, 8, 335, 247), gp0.FILL << 24 | 0xFF, pair(*corner), pair(*size))
+    alone, shared = in_bands(Gpu(), 1), in_bands(Gpu())
+    for gpu in alone, shared:
+        gpu.write_gp0(np.append(words, words_of(0x60FFFFFF, pair(20, 20), pair(100, 200))))
+    assert [length for length, _ in runs] == [6 if is_shared else 3]
+    assert np.array_equal(shared.vram, alone.vram)
 
 
 def test_a_small_frame_wakes_no_thread(runs):
