@@ -1,6 +1,7 @@
 """The fields of polygon records, which HMD, TMD and PMD name alike."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -65,7 +66,8 @@ def preset_fields(corner_count: int, is_gouraud: bool, is_textured: bool) -> lis
     return packet + [name if name == "-" else name + SECOND_BUFFER for name in packet]
 
 
-def field_offsets(record: Layout) -> dict[str, list[int]]:
+@cache
+def field_offsets(record: Layout) -> Mapping[str, Sequence[int]]:
     """Where each field lies in a record, or -1: four places for those of corners, one for the rest."""
     offsets = {name: field[1] for name, field in (record.fields or {}).items()}
     # A record with one colour or one normal uses it for every corner.

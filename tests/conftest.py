@@ -12,6 +12,14 @@ def pytest_collection_finish():
     gc.freeze()  # as the window does, so that a collection need not visit the libraries and every test
 
 
+@pytest.fixture(autouse=True, scope="module")
+def freeze_what_lasts():
+    """Tests import numba and fill caches as they go, which would slow every later collection."""
+    yield
+    gc.collect()
+    gc.freeze()
+
+
 class Result:
     def __init__(self, status, out, err):
         self.status, self.out, self.err = status, out, err

@@ -111,6 +111,8 @@ class _PolygonLister:
         table["call"], table["offset"], table["corner_count"] = call, offsets, count
 
         def column(name: str) -> Indices:
+            if len(layouts) == 1:
+                return self.column(layouts[0], name, offsets)
             values = self.column(layouts[0], name, offsets[~is_later])
             whole = np.zeros((len(offsets), values.shape[1]), np.int64)
             whole[~is_later], whole[is_later] = values, self.column(layouts[-1], name, offsets[is_later])
@@ -119,10 +121,8 @@ class _PolygonLister:
         table["clut"], table["tpage"] = column("clut")[:, 0], column("tpage")[:, 0]
         table["window"] = np.maximum(column("window")[:, 0], 0)
         corners, colours, vertices = table["corners"], column("c"), column("v")
-        corners["colour"], corners["uv"] = (
-            np.where(colours == NONE, NEUTRAL_GREY, colours),
-            column("uv").clip(0),
-        )
+        corners["colour"] = np.where(colours == NONE, NEUTRAL_GREY, colours)
+        corners["uv"] = np.maximum(column("uv"), 0)
         later = np.flatnonzero(is_later)
         vertices[later, 1] = vertices[later - 1, 2]
         vertices[later, 0] = vertices[later - 1, 1]
@@ -136,7 +136,7 @@ class _PolygonLister:
 
     def column(self, layout: Layout, name: str, records: Indices) -> Indices:
         relative = np.array(field_offsets(layout)[name])
-        places = (records[:, None] + relative.clip(0)) // 2
+        places = (records[:, None] + np.maximum(relative, 0)) // 2
         values = self.halves[places].astype(np.int64)
         if name in ("c", "window"):
             values |= self.halves[places + 1].astype(np.int64) << 16
