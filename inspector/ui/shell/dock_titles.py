@@ -1,8 +1,9 @@
 """Give each pane one title: its tab or, if it has no tab, a title bar."""
 
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtCore import QChildEvent, QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QMenu, QTabBar, QWidget
 
 from inspector.ui.shell.docks import Docks
@@ -48,11 +49,11 @@ class DockTitles(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ChildPolished:  # Qt makes the tab bars as it needs them
-            for bar in self._window.findChildren(QTabBar, options=Qt.FindChildOption.FindDirectChildrenOnly):
-                if bar.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
-                    bar.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-                    bar.setElideMode(Qt.TextElideMode.ElideNone)  # tabs that do not fit scroll instead
-                    bar.customContextMenuRequested.connect(partial(self._show_menu, bar))
+            bar = cast(QChildEvent, event).child()
+            if isinstance(bar, QTabBar) and bar.contextMenuPolicy() != Qt.ContextMenuPolicy.CustomContextMenu:
+                bar.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+                bar.setElideMode(Qt.TextElideMode.ElideNone)  # tabs that do not fit scroll instead
+                bar.customContextMenuRequested.connect(partial(self._show_menu, bar))
         return False
 
     def _show_menu(self, bar: QTabBar, point: QPoint) -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget
 
 from inspector.session.session import Change, Session
@@ -27,6 +28,14 @@ def _laying_out_once(window: QMainWindow) -> Iterator[None]:
     finally:
         layout.setEnabled(True)
     layout.activate()
+
+
+class _Dock(QDockWidget):
+    closing = Signal()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
+        super().closeEvent(event)
 
 
 class Docks(QObject):
@@ -54,10 +63,10 @@ class Docks(QObject):
         session.changed.connect(self._follow)
 
     def _dock(self, pane: Pane) -> QDockWidget:
-        dock = QDockWidget(pane.title, self._window)
+        dock = _Dock(pane.title, self._window)
         dock.setObjectName(pane.title)  # stored arrangements know it by this
         dock.setWidget(pane)
-        dock.installEventFilter(self)
+        dock.closing.connect(partial(self._note_closed, type(pane)))
         pane.front_asked.connect(partial(self.bring_forward, type(pane)))
         dock.visibilityChanged.connect(partial(self._note_visibility, pane))
         dock.dockLocationChanged.connect(self._note_rearranged)
@@ -241,18 +250,17 @@ class Docks(QObject):
         if not self.is_arranging and not self.is_maximised:
             self._built = None
 
+    def _note_closed(self, kind: Kind) -> None:
+        if not self.is_arranging:  # restoring a state closes some
+            self.restore_size()
+            self._open.discard(kind)
+            self._note_rearranged()
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(watched, QDockWidget):
-            if event.type() == QEvent.Type.Close and not self.is_arranging:  # restoring a state closes some
-                self.restore_size()
-                self._open.discard(next(kind for kind, dock in self.docks.items() if dock is watched))
-                self._note_rearranged()
-        elif (
-            event.type() == QEvent.Type.MouseButtonPress
-            and self._window.cursor().shape() in _SPLITTER_CURSORS
-        ):
+        kind = event.type()
+        if kind == QEvent.Type.MouseButtonPress and self._window.cursor().shape() in _SPLITTER_CURSORS:
             self._note_rearranged()  # Qt has no signal for a dragged splitter
-        elif event.type() in (QEvent.Type.Resize, QEvent.Type.Show) and self._built and not self.is_maximised:
+        elif kind in (QEvent.Type.Resize, QEvent.Type.Show) and self._built and not self.is_maximised:
             if self._built == self.layout.tiling(self._window.size()):
                 self._give_shares()
             else:
