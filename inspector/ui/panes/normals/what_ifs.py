@@ -66,13 +66,22 @@ class WhatIfs(QObject):
         key = RepairKey(shown.real_path)
         if key in workspace.history.edits:
             workspace.hide_repairs(not workspace.repairs.are_hidden)
-            if workspace.repairs.are_hidden:
-                self._session.said.emit(f"This is {shown.name} as its file has it. R shows the repair again.")
+            self._say_which(shown, is_repaired=not workspace.repairs.are_hidden)
         elif key in workspace.edits:
             workspace.drop_preview()
+            self._say_which(shown, is_repaired=False)
         elif fix := self._latest_fix_of(shown) or self._new_fix_of(shown):
             self._session.fix_preview.show(fix)
+            if key in workspace.edits:
+                self._say_which(shown, is_repaired=True)
         self._follow(Change.SHAPE)
+
+    def _say_which(self, shown: Document, is_repaired: bool) -> None:
+        self._session.said.emit(
+            f"This is {shown.name} repaired. R shows it as its file has it."
+            if is_repaired
+            else f"This is {shown.name} as its file has it. R shows the repair again."
+        )
 
     def _latest_fix_of(self, document: Document) -> Fix | None:
         fix = self._session.fix_preview.latest

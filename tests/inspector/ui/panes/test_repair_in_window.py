@@ -24,9 +24,10 @@ def opened(open_window, path, can_draw=False):
 def test_the_console_lights_the_preview_as_it_lights_the_healthy_model(open_window, model):
     window = opened(open_window, model, can_draw=True)
     session, pictures = window.session, []
-    for _ in range(3):
+    for shown in ("repaired", "as its file has it", "repaired"):
         pictures.append(np.array(session.state.vram))
         window.press("R")
+        assert window.status.startswith(f"This is a.tmd {shown}.")
     assert np.array_equal(pictures[0], pictures[2]) and not np.array_equal(*pictures[:2])
     model.write_bytes(HEALTHY)
     session.workspace.reload()
