@@ -108,9 +108,11 @@ class Capture:
         return replace(self, sorting=sorting, packets=packets, draw_order=draw_order(packets["slot"]))
 
     def with_start(self, start: StartState) -> "Capture":
-        """Return the same packets over other VRAM, without putting their words in order again."""
+        """Return the same packets over other VRAM, with what has been worked out and still holds."""
         result = replace(self, start=start)
         vars(result)["whole_stream"] = self.whole_stream
+        if start.is_like(self.start):
+            vars(result)["final_vram"] = self.final_vram
         return result
 
     def after_step(self, count: int | None) -> Indices:

@@ -85,6 +85,11 @@ class StartState:
         """What polygons sample: the loaded cells, and any stand-ins for missing textures."""
         return self.loaded.cells if self._cells is None else self._cells
 
+    def is_like(self, other: "StartState") -> bool:
+        """Return whether both give the same GPU."""
+        own, theirs = ((each.settings, each.cleared, each._background) for each in (self, other))
+        return own == theirs and np.array_equal(self.cells, other.cells)
+
     def gpu(self) -> "Gpu":
         """Return a new GPU in this state."""
         from gpu import Gpu  # it imports numba, which checks and textures do without

@@ -24,7 +24,7 @@ R = TypeVar("R")
 _SECONDS_BEFORE_DIALOG, _SECONDS_BEFORE_STRIP = 0.4, 0.3
 _SECONDS_BETWEEN_EVENTS = 0.005
 # How long the window waits for the GIL at each call from Qt, while the worker is in a long step.
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0001
 _BAR_STEPS = 100
 
 

@@ -21,6 +21,7 @@ from inspector.sources.psyq.hmd.coordinates import Coordinates
 from inspector.sources.psyq.hmd.memory import Memory
 from inspector.sources.psyq.hmd.rest_ground import ground_polygons
 from inspector.support.arrays import NONE, Indices
+from inspector.support.progress import giving_way
 
 _ELEMENT = VECTOR.itemsize
 _MAX_CALCULATED = 1 << 22
@@ -38,7 +39,7 @@ class RestPose(Pose):
 def rest_pose(hmd: Hmd) -> RestPose:
     lister = _PolygonLister(hmd)
     tables, total = [], 0
-    for call, (_, primitive) in enumerate(hmd.calls):
+    for call, (_, primitive) in giving_way(enumerate(hmd.calls)):
         table = lister.visit(call, primitive)
         total += len(table)
         if total > MAX_POLYGONS or lister.calculated > _MAX_CALCULATED:

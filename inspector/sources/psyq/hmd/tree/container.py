@@ -7,6 +7,7 @@ from formats.hmd.model import Header, Hmd, Primitive
 from formats.layout import U32, WORD, Records, layout
 from inspector.assets.tree import Kind, Node, Structure
 from inspector.sources.psyq.hmd.tree.primitives import PrimitiveNodes
+from inspector.support.progress import giving_way
 from inspector.support.text import counted
 
 _DEEPEST_NESTING = 64  # a longer chain of coordinates starts again at the top
@@ -91,7 +92,7 @@ def _blocks(hmd: Hmd, contents: PrimitiveNodes) -> Node:
     for block, chain in enumerate(hmd.blocks):
         for each in chain:
             reached_from[each.offset].append(block)
-    for block, chain in enumerate(hmd.blocks):
+    for block, chain in giving_way(enumerate(hmd.blocks)):
         entry = Records(layouts.FILE_HEADER.itemsize + block * WORD, layouts.BLOCK_ENTRY)
         node = top.add(Node(block_name(hmd, block), Kind.HEADER, [entry], calls=hmd.calls_of_block(block)))
         node.note = "" if chain else "empty"
