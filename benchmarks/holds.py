@@ -16,6 +16,7 @@ from benchmarks.sized_files import ball, heap_of_balls
 from formats import psxgpu, tmd, tod
 from formats.hmd.reader import MAX_BLOCKS
 from formats.hmd.writer import words
+from formats.layout import WORD
 from formats.tod import Type, packet_bytes, write_tod
 from inspector.assets.setup import Setup
 from inspector.sources.psyq.setup_file import write_setup
@@ -97,6 +98,15 @@ def _examine(window: Window, path: Path) -> None:
         wait(_SETTLING_SECONDS)
 
 
+def _change(window: Window, path: Path) -> None:
+    """Change a model's last vector on disk, and wait until the window shows that."""
+    data, old = bytearray(path.read_bytes()), window.session.model
+    data[-WORD] ^= 1
+    path.write_bytes(data)
+    while window.session.model is old:
+        wait(_SETTLING_SECONDS)
+
+
 def _use(window: Window, path: Path) -> dict[str, float]:
     acts: dict[str, Callable[[], object]] = {
         "opening": partial(window.files.open, [path]),
@@ -129,4 +139,6 @@ def main() -> None:
                 longest_hold(partial(_examine, window, path)),
                 MOST_MILLISECONDS,
             )
-            window.files.close_all()
+            if write in (_hmd, _tmd):
+                report("  when it changes on disk, once", longest_hold(partial(_change, window, path)))
+            longest_hold(window.files.close_all)

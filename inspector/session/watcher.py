@@ -32,13 +32,13 @@ class Watcher:
         }
         self._known = {path: self._known[path] if path in self._known else stamp_of(path) for path in paths}
 
-    def look(self) -> None:
-        """Poll the files, and reload them once a change has stayed the same for two polls."""
+    def has_changed(self) -> bool:
+        """Poll the files. Return True, once, when a change has stayed the same for two polls."""
         seen = {path: stamp_of(path) for path in self._known}
         is_settled, self._last_seen = seen == self._last_seen, seen
-        if is_settled and seen != self._known:
+        if is_changed := is_settled and seen != self._known:
             self._known = seen
-            self._workspace.reload()
+        return is_changed
 
 
 class FolderWatcher:

@@ -1,6 +1,6 @@
 """Open, close and edit documents, for both the window and the command line."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import fields, replace
 from pathlib import Path
@@ -22,6 +22,8 @@ from inspector.session.lazy_signal import LazySignal
 from inspector.session.projects.settings import Project, absolute
 from inspector.session.setups import name_of
 from inspector.support.errors import InspectorError
+
+Successors = Mapping[Document, Document]
 
 
 def is_viewable(document: Document) -> bool:
@@ -122,13 +124,16 @@ class Workspace(Contents):
             self.dumps_before ^= {old.real_path, new.real_path}
         self._after_documents_changed(self.shown)
 
-    def reload(self) -> None:
-        """Read everything again. A file that cannot be read now stays as it was, with a finding."""
-        with self.saving(()):
+    def reload(self, successors: Successors | None = None) -> None:
+        """Read everything again. A file that cannot be read now stays as it was, with a finding.
+
+        A document's successor, read a moment ago, is used if the file has not changed since.
+        """
+        with self.saving((), successors):
             pass
 
     @contextmanager
-    def saving(self, saved: Collection[EditKey]) -> Iterator[None]:
+    def saving(self, saved: Collection[EditKey], successors: Successors | None = None) -> Iterator[None]:
         """Wrap the writing of some edits, and then read all the files again.
 
         Those edits, and any others that the files turn out to hold, stop being unsaved edits.
@@ -138,7 +143,7 @@ class Workspace(Contents):
         before = stored_values(self, self.edits)
         with self.changing():
             yield
-            self._read_all_again()
+            self._read_all_again(successors or {})
             edits, after = self.edits, stored_values(self, self.edits)
             changed = (key for key in edits if key in before and before[key] != after.get(key))
             held = [key for key in changed if key in saved or edits[key] == after.get(key)]
@@ -146,11 +151,12 @@ class Workspace(Contents):
             self.history.forget(lambda key: key in saved and key not in held)
             self._place_again()
 
-    def _read_all_again(self) -> None:
+    def _read_all_again(self, successors: Successors) -> None:
         self._unreadable = []
         for place, document in enumerate(self.documents):
+            original = self.repairs.unrepaired(document)
             try:
-                self.documents[place] = reading.read_again(self.repairs.unrepaired(document), self.setups)
+                self.documents[place] = reading.read_again(successors.get(original, original), self.setups)
             except InspectorError as error:
                 message = f"{error}. Its last readable state is shown"
                 self._unreadable.append(

@@ -16,9 +16,9 @@ from inspector.capture.model import Model
 from inspector.session.demos import is_demo
 from inspector.session.first_frame import prepare_first_frame
 from inspector.session.projects.settings import folder_named_by
+from inspector.session.reloading import Reloader
 from inspector.session.session import Session
 from inspector.session.timeline import FirstFrame
-from inspector.session.watcher import Watcher
 from inspector.sources.disc.cue_files import is_cue
 from inspector.support.errors import InspectorError, UnknownFormat
 from inspector.support.files import reading
@@ -56,7 +56,7 @@ class Files(QObject):
         super().__init__(window)
         self._window, self._session, self._saving = window, session, saving
         self._collector = Collector(self, session)
-        self._watcher = Watcher(session.workspace)
+        self._reloader = Reloader(session, self._are_free)
         self._looking = QTimer(self, interval=_MILLISECONDS_BETWEEN_LOOKS)
         self._looking.timeout.connect(self._look_for_changes)
         self._looking.start()
@@ -219,9 +219,12 @@ class Files(QObject):
             self._collector.collect_soon()
         return may_close
 
-    def _look_for_changes(self) -> None:
-        """Poll the open files for changes, unless a dialog, a job or a drag is using the documents."""
+    def _are_free(self) -> bool:
+        """Return whether no dialog, job or drag is using the documents."""
         is_in_use = QApplication.activeModalWidget() or self._session.jobs.is_waited_for
-        if not is_in_use and QApplication.mouseButtons() == Qt.MouseButton.NoButton:
-            self._watcher.look()
+        return not is_in_use and QApplication.mouseButtons() == Qt.MouseButton.NoButton
+
+    def _look_for_changes(self) -> None:
+        if self._are_free():
+            self._reloader.look()
             self._session.project.look()

@@ -51,6 +51,7 @@ class JobStrip(QWidget):
             row.addWidget(widget)
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._poll)
+        sys.setswitchinterval(_SWITCH_SECONDS)
         jobs.started.connect(self._poll_soon)
 
     def _poll_soon(self) -> None:
@@ -84,14 +85,10 @@ def wait_for(parent: QWidget, title: str, job: Job[R]) -> R:
     """
     outcome: Future[R] = Future()
     job.on = Callbacks(outcome.set_result, outcome.set_exception, outcome.cancel)
-    job.is_waited_for, usual = True, sys.getswitchinterval()
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    try:
-        _wait_without_dialog(job)
-        if job.is_running:
-            _wait_in_dialog(parent, title, job)
-    finally:
-        sys.setswitchinterval(usual)
+    job.is_waited_for = True
+    _wait_without_dialog(job)
+    if job.is_running:
+        _wait_in_dialog(parent, title, job)
     if outcome.cancelled():
         raise Cancelled
     return outcome.result()

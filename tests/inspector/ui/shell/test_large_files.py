@@ -2,20 +2,24 @@
 
 import gc
 import math
+import threading
 import weakref
 
 import numpy as np
 import pytest
+from PySide6.QtWidgets import QDialog
 
 from formats import tmd
 from formats.hmd.writer import HmdWriter, polygon_records, vectors
 from inspector.analysis.explain.fates import fates
+from inspector.session import reloading
 from inspector.session.session import Session
 from inspector.session.workspace import Workspace
 from inspector.ui.panes.structure import StructurePane
 from inspector.ui.shell import collector
 from tests import dumps, samples
 from tests import libgs_samples as made
+from tests.inspector.ui.driving import JOB_PATIENCE_MS
 
 MANY = 300
 
@@ -47,6 +51,59 @@ def test_a_frame_that_the_opening_job_ran_is_the_usual_one(open_window, tmp_path
         usual.go_to_frame(frame)
         assert usual.state.picture.any() and np.array_equal(ours.state.vram, usual.state.vram)
         assert np.array_equal(ours.fates, fates(usual.capture))
+
+
+@pytest.fixture
+def held_reload(open_window, tmp_path, qtbot, monkeypatch):
+    """A window whose model has changed on disk, and the event for which its job waits after reading that."""
+    window, gate = open_window(path := samples.write(tmp_path / "a.tmd", many_objects())), threading.Event()
+    old, is_read, prepare = window.session.model, threading.Event(), reloading.prepare_first_frame
+
+    def waiting(*given):
+        is_read.set()
+        gate.wait(JOB_PATIENCE_MS / 1000)
+        return prepare(*given)
+
+    monkeypatch.setattr(reloading, "prepare_first_frame", waiting)
+    path.write_bytes(tmd.write_tmd([made.square(made.polygon(0x2D, c=[0x2040FF]))] * (MANY + 1)))
+    qtbot.waitUntil(is_read.is_set)
+    assert window.session.model is old
+    yield window, path, gate
+    gate.set()
+
+
+@pytest.mark.parametrize("changes_again", [False, True])
+def test_the_old_file_is_in_use_until_a_job_has_read_the_new(held_reload, changes_again):
+    window, path, gate = held_reload
+    window.press("F10")
+    step = window.session.step
+    if changes_again:
+        path.write_bytes(made.TMD)
+    gate.set()
+    window.wait_for_jobs()
+    ours, usual = window.session, Session(Workspace([path]))
+    assert ours.model.data == path.read_bytes() and ours.step == step != usual.step
+    usual.workspace.move_camera(ours.workspace.setup)
+    assert np.array_equal(ours.capture.final_vram, usual.capture.final_vram)
+
+
+def test_a_file_that_is_closed_while_it_is_read_again_stays_closed(held_reload):
+    window, _, gate = held_reload
+    window.close_all_files()
+    gate.set()
+    window.wait_for_jobs()
+    assert window.open_names == []
+
+
+def test_a_reload_waits_for_an_open_dialog(held_reload, qtbot):
+    window, path, gate = held_reload
+    old, dialog = window.session.model, QDialog(modal=True)
+    dialog.show()
+    gate.set()
+    window.wait_for_jobs()
+    assert window.session.model is old
+    dialog.close()
+    qtbot.waitUntil(lambda: window.session.model.data == path.read_bytes())
 
 
 def test_very_many_rows_are_listed_in_pages(open_window, tmp_path):
