@@ -18,7 +18,7 @@ from inspector.ui.widgets.controls import plain_label
 from inspector.ui.widgets.theme import tint
 
 _SECONDS_BETWEEN_LOOKS = 0.2
-_SMALLEST = QSize(140, 60)
+_SMALLEST, _USUAL = QSize(140, 60), QSize(320, 240)
 
 
 class Pane(QWidget):
@@ -106,6 +106,9 @@ class Pane(QWidget):
         choices = (each for each in (focused, self.focusProxy()) if each and each.isVisible())
         target = next(choices, None) or next(controls, None) or self._hint
         target.setFocus(Qt.FocusReason.ShortcutFocusReason)  # which selects a box's old text
+
+    def sizeHint(self) -> QSize:
+        return _USUAL
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         # With a layout here, each new text in the pane would lay out all of the window's docks again.
