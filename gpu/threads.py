@@ -1,4 +1,4 @@
-"""Threads that draw bands. An executor's futures would add a tenth to the time of a typical frame."""
+"""Threads that draw bands. They use no executor, whose futures are slow beside a frame of 0.6 ms."""
 
 from collections.abc import Callable, Sequence
 from functools import cache
