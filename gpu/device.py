@@ -1,8 +1,7 @@
 """The Python interface of the GPU."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import pairwise
+from concurrent.futures import ThreadPoolExecutor
 
 import numba
 import numpy as np
@@ -12,12 +11,12 @@ from gpu.bands import MOST_BANDS, PLAN, find_run
 from gpu.commands import execute
 from gpu.gp0 import Words
 from gpu.state import MEMORY, STATE, as_grid
-from gpu.threads import run_together
 from gpu.trace import new_trace
 from gpu.vram import Cells
 
 # Shared by all plain drawing. It observes nothing, so nothing is written to it.
 _UNOBSERVED = new_trace()
+_THREADS = ThreadPoolExecutor(MOST_BANDS - 1, "band")
 
 
 class Gpu:
@@ -67,15 +66,20 @@ class Gpu:
                 break
             if done < start:
                 self._draw(self._state, stream[:start], done)
-            self._draw_in_bands(stream[start:stop], self._plan["edges"][0, : bands + 1].tolist())
+            self._draw_in_bands(stream[start:stop], self._plan["edges"][0, : bands + 1])
             done = stop
         return done
 
-    def _draw_in_bands(self, run: Words, edges: list[int]) -> None:
-        states = [self._state.repeat(1) for _ in edges[1:]]  # `copy` goes field by field
-        for state, (top, end) in zip(states, pairwise(edges), strict=True):
-            state["is_band"], state["area_top"], state["area_bottom"] = True, top, end - 1
-        first, *others = (partial(self._draw, state, run, 0) for state in states)
-        run_together(first, others)
-        self._state = states[0]
-        self._state["is_band"], self._state["area_bottom"] = False, edges[-1] - 1
+    def _draw_in_bands(self, run: Words, edges: NDArray[np.int64]) -> None:
+        states = self._state.repeat(len(edges) - 1)
+        states["is_band"], states["area_top"], states["area_bottom"] = True, edges[:-1], edges[1:] - 1
+        first, *others = states[:, np.newaxis]
+        drawings = [_THREADS.submit(self._draw, state, run, 0) for state in others]
+        self._draw(first, run, 0)
+        for state, drawing in zip(others, drawings, strict=True):
+            if drawing.cancel():  # the other cores are busy
+                self._draw(state, run, 0)
+            else:
+                drawing.result()
+        first["is_band"], first["area_bottom"] = False, edges[-1] - 1
+        self._state = first

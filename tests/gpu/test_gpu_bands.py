@@ -24,7 +24,7 @@ def runs(monkeypatch):
     drawn, draw = [], Gpu._draw_in_bands
 
     def noting(gpu, run, edges):
-        drawn.append((len(run), edges))
+        drawn.append((len(run), edges.tolist()))
         draw(gpu, run, edges)
 
     monkeypatch.setattr(Gpu, "_draw_in_bands", noting)
