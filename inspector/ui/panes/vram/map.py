@@ -1,6 +1,6 @@
 """The whole of VRAM, with its pages, owners, faults and the selection marked."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QMargins, QPointF, QRect, QRectF, Qt
@@ -55,6 +55,7 @@ class VramMap(Canvas):
         self._drawn: Rect | None = None
         self._highlight = Highlight()
         self._cells = blank_vram()
+        self._natural: NaturalPicture | None = None
         self._free: FreeSpace | None = None
         self._moves: list[tuple[Rect, Rect]] = []
         self._area_labels: list[Label] = []
@@ -65,16 +66,13 @@ class VramMap(Canvas):
         self._selection_layer = self.add_layer(self._paint_selection)
         self.add_layer(self._paint_rulers)
 
-    @cached_property
-    def _natural(self) -> NaturalPicture:
-        return NaturalPicture()
-
     def show_loaded(self, loaded: LoadedVram, is_raw: bool) -> None:
         self._cells = loaded.cells
         if loaded.uploads and not is_raw:
+            self._natural = self._natural or NaturalPicture()
             self._loaded.show_pixels(self._natural.of(loaded), SUBCELLS)
         else:
-            vars(self).pop("_natural", None)  # it holds the files that it last showed
+            self._natural = None  # it holds the files that it last showed
             self._loaded.show_pixels(to_rgba(loaded.cells))
 
     def show_screen(self, picture: Cells | None, x: int, y: int) -> None:
