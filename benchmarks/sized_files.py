@@ -7,15 +7,16 @@ import numpy as np
 from benchmarks.yardstick import load_stream
 from formats import psxgpu
 from formats.fr3.writer import NewInstance, NewPrototype, write_level
-from formats.hmd.writer import HmdWriter, polygon_records, vectors, words
+from formats.hmd.writer import HmdWriter, NewImage, polygon_records, vectors, words
 from formats.layout import Table
 from formats.tim import write_tim
+from gpu.vram import TexturePage, clut_word
 from gte.fixed import ONE
 from scripts.demos.arrays import rounded
 from scripts.demos.lathe import arc, lathe, placed, strips
 
 _BLOCKS, _TEXTURES, _PROTOTYPES, _FRAMES = 20, 30, 10, 30
-LIT_GOURAUD_TRIANGLE = 0x0000_000C
+LIT_GOURAUD_TRIANGLE, _LIT_TEXTURED_TRIANGLE = 0x0000_000C, 0x0000_000D
 _GREY_TRIANGLE = 0x3080_8080  # without its command byte, the GPU would draw nothing
 _BALL_SIDES, _BALL_BANDS, _BALL_RADIUS = 25, 7, 100  # 350 triangles
 _TEXTURE_CELLS, _TEXTURES_IN_A_ROW, _BESIDE_THE_SCREEN = 16, 32, 512
@@ -35,6 +36,26 @@ def ball(sides: int = _BALL_SIDES, bands: int = _BALL_BANDS) -> tuple[Table, Tab
 
 def model(folder: Path, times: int) -> Path:
     return _written(folder / "model.hmd", heap_of_balls(np.random.default_rng(0), _BLOCKS * times))
+
+
+def textured_model(folder: Path) -> Path:
+    """Write an HMD of one lit ball, with the 4-bit texture that it shows."""
+    writer, (positions, normals, corners) = HmdWriter(), ball()
+    cells = np.random.default_rng(0).integers(1, 1 << 15, (_TEXTURE_CELLS, _TEXTURE_CELLS), np.uint16)
+    writer.add_image(NewImage(_BESIDE_THE_SCREEN, 0, cells), NewImage(_BESIDE_THE_SCREEN, 256, cells[:1]))
+    page, clut = TexturePage(_BESIDE_THE_SCREEN, 0, 4).word, clut_word(_BESIDE_THE_SCREEN, 256)
+    records = polygon_records(
+        _LIT_TEXTURED_TRIANGLE,
+        len(corners),
+        v=corners,
+        n=corners,
+        uv=[[0, 0x3F, 0xF00]],
+        tpage=page,
+        clut=clut,
+    )
+    sections = (writer.add_section(vectors(each)) for each in (positions, normals))
+    writer.add_polygons(writer.add_coordinate() + 1, [(_LIT_TEXTURED_TRIANGLE, records)], *sections)
+    return _written(folder / "textured.hmd", writer.to_bytes())
 
 
 def heap_of_balls(random: np.random.Generator, count: int, *sides_and_bands: int) -> bytes:

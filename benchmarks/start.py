@@ -50,7 +50,7 @@ def main() -> None:
         report_times("a warm start / importing the libraries", warm, imports, WARM_OVER_IMPORTS)
         report_times("the first start / a warm one", cold, warm, COLD_OVER_WARM)
 
-        words = "-m", "inspector", "render", sized_files.model(home, 1), "-o", home / "picture.png"
+        words = "-m", "inspector", "render", sized_files.textured_model(home), "-o", home / "picture.png"
         render = partial(python, *words, is_cold=True)
         ours, old, everything = interleaved(
             _COMPILES,
