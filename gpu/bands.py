@@ -62,7 +62,7 @@ def find_run(
         stop, total, primitives = weigh_run(state, plan, words, start)
         is_worth_it = total >= bands * band_work and has_separate_rows(state)
         if is_worth_it:
-            share_rows(state, plan, total, bands, band_work // 3)
+            share_rows(state, plan, total, bands, band_work // 6)
         for y in range(len(plan.work_changes) if total else 0):
             plan.work_changes[y] = 0
         if is_worth_it:
